@@ -1,0 +1,1 @@
+"""The chat agent: tools, loop, claim check, auditor and budget."""

@@ -1,0 +1,1 @@
+"""Colour maths. Pure: no I/O."""

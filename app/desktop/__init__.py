@@ -1,0 +1,1 @@
+"""What the operating system provides: wallpapers, sleep, notifications, autostart."""

@@ -1,0 +1,1 @@
+"""The OpenRGB connection, the reconciler and the simulator."""

@@ -1,0 +1,1 @@
+"""Scene, rig, render, compare, plan and report. Pure: no I/O."""

@@ -1,0 +1,1 @@
+"""The tray, the window and their parts: the only widgets."""

@@ -1,0 +1,35 @@
+import os
+from unittest import mock
+
+import pytest
+
+from tests.support.system import private_bus, private_environment, virtual_screen
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path):
+    """An empty home folder, and an environment that leads nowhere else."""
+    folder = tmp_path / "home"
+    with mock.patch.dict(os.environ, private_environment(folder), clear=True):
+        yield folder
+
+
+@pytest.fixture
+def bus(home):
+    """One private daemon that stands for both the session bus and the system bus."""
+    with private_bus(home) as address:
+        os.environ.update(DBUS_SESSION_BUS_ADDRESS=address, DBUS_SYSTEM_BUS_ADDRESS=address)
+        yield address
+
+
+@pytest.fixture
+def screen(home):
+    with virtual_screen() as display:
+        os.environ["DISPLAY"] = display
+        yield display
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("HOLDLIGHT_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
