@@ -1,0 +1,29 @@
+"""From a file to its palette and thumbnail."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from app.colour.palette import NEUTRAL, Swatch, has_colour, palette_of
+from app.desktop.pictures.decode import sample_of
+from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, opened
+
+
+def summarise(path: Path) -> Picture:
+    with opened(path) as file:
+        sample = sample_of(file)
+    thumbnail = sample.reduce(2) if max(sample.size) > THUMBNAIL_SIDE else sample
+    # Noise has hues from pixel to pixel, but none from a step back.
+    coloured = has_colour(_swatches(thumbnail.reduce(2) if thumbnail is not sample else sample))
+    saved = BytesIO()
+    thumbnail.save(saved, "JPEG", quality=85)
+    return Picture(palette_of(_swatches(sample)) if coloured else NEUTRAL, saved.getvalue())
+
+
+def _swatches(image: Image.Image) -> list[Swatch]:
+    """At most 256 colours, each the mean of similar pixels, so that a flat colour stays exact."""
+    indexed = image.quantize(256, Image.Quantize.FASTOCTREE)
+    table = indexed.getpalette() or []
+    colours = zip(table[0::3], table[1::3], table[2::3], strict=True)
+    return [swatch for swatch in zip(indexed.histogram(), colours, strict=False) if swatch[0]]
