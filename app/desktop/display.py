@@ -1,0 +1,80 @@
+"""Whether a window and a tray icon can be shown. Qt aborts the process when it finds out for itself."""
+
+import ctypes
+import logging
+import os
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from app.desktop.qt_libraries import plugin_problem
+
+log = logging.getLogger(__name__)
+
+TRAY_WATCHER = "org.kde.StatusNotifierWatcher"
+WITHOUT_A_WINDOW = "`holdlight watch` runs without a window."
+
+
+def has_display() -> bool:
+    variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, variables))
+
+
+def qt_problem() -> str:
+    """Empty if Qt can start; otherwise what stops it, and the fix."""
+    if sys.platform in ("win32", "darwin"):
+        return ""
+    on_wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    platforms = os.environ.get("QT_QPA_PLATFORM") or ("wayland;xcb" if on_wayland else "xcb")
+    problems = []
+    for platform in platforms.split(";"):  # Qt takes the first that works.
+        name = platform.partition(":")[0].lower().removesuffix("-egl")
+        problem = plugin_problem(name) or (_SERVER_PROBLEMS[name]() if name in _SERVER_PROBLEMS else "")
+        if not problem:
+            return ""
+        problems.append(problem)
+    return "\n".join([*dict.fromkeys(problems), WITHOUT_A_WINDOW])
+
+
+async def watch_tray_host(on_appear: Callable[[], None]) -> None:
+    """Until cancelled, calls `on_appear` when a panel with a StatusNotifier tray starts."""
+    if sys.platform == "linux":
+        from app.desktop.bus import BusError, connect, owner_changed
+
+        host_registered = {"interface": TRAY_WATCHER, "member": "StatusNotifierHostRegistered"}
+        try:
+            async with connect() as bus:
+                next_signal = await bus.signals(owner_changed(TRAY_WATCHER), host_registered)
+                while True:
+                    signal = await next_signal()
+                    if signal.member != "NameOwnerChanged" or signal.body[2]:
+                        on_appear()
+        except BusError as error:
+            log.info("Not watching for a tray. %s", error)
+
+
+def _x11_problem() -> str:
+    if not (display := os.environ.get("DISPLAY")):
+        return "There is no display: DISPLAY is not set."
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    # Left open: an X server whose last client leaves resets, and would refuse Qt meanwhile.
+    connection = ctypes.c_void_p(xcb.xcb_connect(os.fsencode(display), ctypes.byref(ctypes.c_int())))
+    if xcb.xcb_connection_has_error(connection):
+        return f"The display {display} cannot be opened. Check DISPLAY and XAUTHORITY."
+    return ""
+
+
+def _wayland_problem() -> str:
+    display = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
+    if sys.platform != "win32":
+        try:
+            with socket.socket(socket.AF_UNIX) as probe:
+                probe.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), display)))
+        except OSError as error:
+            return f"The Wayland display {display} cannot be opened ({error}). Check WAYLAND_DISPLAY."
+    return ""
+
+
+_SERVER_PROBLEMS = {"xcb": _x11_problem, "wayland": _wayland_problem}

@@ -1,0 +1,15 @@
+"""Reads the key files that desktops use: desktop entries, KDE's and nitrogen's settings."""
+
+from configparser import ConfigParser, Error
+
+from app.errors import HoldlightError
+
+
+def sections(text: str, name: str) -> dict[str, dict[str, str]]:
+    """The groups of the file called `name`, with keys in lower case. KDE's `[A][B]` becomes `A][B`."""
+    parser = ConfigParser(interpolation=None, strict=False, delimiters="=", allow_no_value=True)
+    try:
+        parser.read_string(f"[ungrouped]\n{text}", name)
+    except Error as error:
+        raise HoldlightError(f"{name} is damaged: it is not a list of keys and values.") from error
+    return {group: {key: value or "" for key, value in parser.items(group)} for group in parser.sections()}

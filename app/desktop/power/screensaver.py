@@ -1,0 +1,27 @@
+"""Screen lock from the desktop's screen saver, for those that do not tell logind."""
+
+from app.desktop.bus import Bus, owner_changed, stay_connected
+from app.desktop.power.events import Reporter
+
+NAME = "screen saver"
+SAVERS = [f"org.{desktop}.ScreenSaver" for desktop in ("freedesktop", "gnome", "cinnamon", "mate", "xfce")]
+
+
+async def watch(reporter: Reporter) -> None:
+    async def report_status(bus: Bus) -> None:
+        running = ", ".join(sorted(await bus.names() & set(SAVERS)))
+        reporter.lock_status(NAME, bool(running), running or "No screen saver is on the session bus.")
+
+    async def listen(bus: Bus) -> None:
+        next_signal = await bus.signals(
+            *map(owner_changed, SAVERS), *({"interface": name, "member": "ActiveChanged"} for name in SAVERS)
+        )
+        await report_status(bus)
+        while True:
+            signal = await next_signal()
+            if signal.member == "ActiveChanged":
+                await reporter.locked(signal.body == [True])
+            else:
+                await report_status(bus)
+
+    await stay_connected(listen, lambda reason: reporter.lock_status(NAME, False, reason))

@@ -1,0 +1,35 @@
+"""Runs every mechanism that this platform has."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+
+from app.desktop.power import clock
+from app.desktop.power.events import PowerEvent, Reporter
+
+
+async def watch_power(
+    on_event: Callable[[PowerEvent], Awaitable[None]], on_status: Callable[[str, bool, str], None]
+) -> None:
+    """Until cancelled, delivers each event once, one at a time. Sleep waits for `on_event` where it can.
+
+    `on_status` gets "wake" or "lock", whether that is live, and the mechanism in force or why none is.
+    """
+    reporter = Reporter(on_event, on_status)
+    async with asyncio.TaskGroup() as tasks:
+        if sys.platform == "linux":
+            from app.desktop.power import logind, screensaver
+
+            reporter.expect_lock_mechanisms(logind.NAME, screensaver.NAME)
+            tasks.create_task(logind.watch(reporter))
+            tasks.create_task(screensaver.watch(reporter))
+        elif sys.platform == "win32":
+            from app.desktop.power import windows
+
+            tasks.create_task(windows.watch(reporter))
+        else:
+            reporter.wake_unannounced("Holdlight hears no sleep messages on this system.")
+            reporter.lock_status(sys.platform, False, "Holdlight cannot see the screen lock on this system.")
+        while True:
+            await asyncio.sleep(clock.TICK_SECONDS)
+            await reporter.check_clock()

@@ -1,0 +1,43 @@
+"""Runs the system's own programs."""
+
+import asyncio
+import os
+import subprocess
+import sys
+
+from app.errors import HoldlightError
+
+TIMEOUT_SECONDS = 5
+
+
+def system_environment() -> dict[str, str]:
+    """Our environment, less the library path that a frozen build sets for itself."""
+    environment = dict(os.environ)
+    if getattr(sys, "frozen", False):
+        environment["LD_LIBRARY_PATH"] = environment.get("LD_LIBRARY_PATH_ORIG", "")
+    return environment
+
+
+def run(*command: str, **variables: str) -> str:
+    """What the command printed. HoldlightError says why there is nothing."""
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+            env=system_environment() | variables,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise HoldlightError(f"{command[0]} did not answer within {TIMEOUT_SECONDS} s.") from error
+    except OSError as error:
+        raise HoldlightError(f"{command[0]} cannot be run: {error.strerror}.") from error
+    if done.returncode:
+        said = (done.stderr or done.stdout).decode(errors="replace").strip()
+        raise HoldlightError(f"{command[0]} failed: {said[:200] or f'exit status {done.returncode}'}")
+    return os.fsdecode(done.stdout)
+
+
+async def output(*command: str) -> str:
+    """`run`, off the loop, in a locale that neither translates the text nor mangles file names."""
+    return await asyncio.to_thread(run, *command, LC_ALL="C.UTF-8")

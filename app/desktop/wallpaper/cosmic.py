@@ -1,0 +1,25 @@
+"""COSMIC keeps what each monitor shows now, slideshows included, in a state file written in RON."""
+
+import re
+
+import platformdirs
+
+from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour, local_path
+
+STATE = "cosmic/com.system76.CosmicBackground/v1/wallpapers"
+ENTRY = re.compile(
+    r"""\(\s*"(?P<monitor>[^"]*)",\s*
+    (?: Path\(\s*"(?P<path>(?:[^"\\]|\\.)*)" | Color\([^\d]*(?P<colour>[\d.,\s]+) )""",
+    re.VERBOSE,
+)
+
+
+async def _read(look: Look) -> Shown:
+    text = await look.text(platformdirs.user_state_path() / STATE)
+    entry = look.choose({entry["monitor"]: entry for entry in ENTRY.finditer(text)})
+    if entry["colour"]:
+        return hex_colour(re.findall(r"[\d.]+", entry["colour"]), full=1)
+    return local_path(re.sub(r"\\(.)", r"\1", entry["path"]))
+
+
+COSMIC = Source("COSMIC", _read)

@@ -1,0 +1,44 @@
+"""GNOME, Cinnamon and MATE: the same keys under three schemas."""
+
+import ast
+import re
+from functools import partial
+
+from app.desktop.programs import output
+from app.desktop.wallpaper import slideshow
+from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour, local_path, parse_colour
+
+
+async def _read(schema: str, folder: str, key: str, look: Look) -> Shown:
+    look.signals.append(_changed(folder))
+    background = await _strings(schema)
+    if f"{key}-dark" in background:
+        look.signals.append(_changed("/org/gnome/desktop/interface/color-scheme"))
+        if "prefer-dark" in await output("gsettings", "get", "org.gnome.desktop.interface", "color-scheme"):
+            key += "-dark"
+    if background["picture-options"] == "none" or not background[key]:
+        colour = background["primary-color"]
+        return hex_colour(re.findall(r"[\d.]+", colour)) if colour.startswith("rgb") else parse_colour(colour)
+    path = local_path(background[key])
+    return await slideshow.current_slide(look, path) if path.suffix == ".xml" else path
+
+
+async def _strings(schema: str) -> dict[str, str]:
+    listing = await output("gsettings", "list-recursively", schema)
+    return {key: ast.literal_eval(text) for key, text in re.findall(r"""(?m)^\S+ (\S+) (['"].*)$""", listing)}
+
+
+def _changed(dconf_path: str) -> dict[str, str]:
+    return {"interface": "ca.desrt.dconf.Writer", "member": "Notify", "arg0path": dconf_path}
+
+
+GNOME = Source(
+    "GNOME", partial(_read, "org.gnome.desktop.background", "/org/gnome/desktop/background/", "picture-uri")
+)
+CINNAMON = Source(
+    "Cinnamon",
+    partial(_read, "org.cinnamon.desktop.background", "/org/cinnamon/desktop/background/", "picture-uri"),
+)
+MATE = Source(
+    "MATE", partial(_read, "org.mate.background", "/org/mate/desktop/background/", "picture-filename")
+)

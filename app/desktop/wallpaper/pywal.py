@@ -1,0 +1,18 @@
+"""pywal saves the path of the last picture that it was given."""
+
+from pathlib import Path
+
+import platformdirs
+
+from app.desktop.wallpaper.source import Look, Shown, Source, local_path
+
+
+def record() -> Path:
+    return platformdirs.user_cache_path() / "wal/wal"
+
+
+async def _read(look: Look) -> Shown:
+    return local_path((await look.text(record())).strip())
+
+
+PYWAL = Source("pywal", _read)
