@@ -1,6 +1,7 @@
 """Any supported file as a small opaque sRGB image. The content decides the format, never the name."""
 
 import logging
+import struct
 from io import BytesIO
 from typing import BinaryIO
 
@@ -37,10 +38,14 @@ def sample_of(file: BinaryIO) -> Image.Image:
     head = file.read(64)
     file.seek(0)
     kind = _format(head)
-    if kind in ("WEBP", "SVG"):
-        from app.desktop.pictures import qt
+    if kind == "WEBP":
+        from app.desktop.pictures.webp import read_webp
 
-        return _opaque_srgb(qt.read_webp(file) if kind == "WEBP" else qt.draw_svg(file))
+        return _opaque_srgb(read_webp(file))
+    if kind == "SVG":
+        from app.desktop.pictures.svg import draw_svg
+
+        return _opaque_srgb(draw_svg(file))
     if kind == "JXL":
         check_size(*jxl.size_of(file))
         file.seek(0)
@@ -49,7 +54,7 @@ def sample_of(file: BinaryIO) -> Image.Image:
         return _opaque_srgb(_read(file, kind))
     except MemoryError:
         raise Unreadable("there is not enough memory to decode it") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error) as error:
         raise Unreadable(DAMAGED) from error
 
 
@@ -90,7 +95,15 @@ def _read(file: BinaryIO, kind: str) -> Image.Image:
         image.load()
         # Picking pixels is far quicker than averaging them, and mixes no new colours.
         size = fitted(*image.size, min(SAMPLE_SIDE, max(image.size)))
-        return ImageOps.exif_transpose(image.resize(size, Image.Resampling.NEAREST))
+        return _upright(image.resize(size, Image.Resampling.NEAREST))
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    try:
+        return ImageOps.exif_transpose(image)
+    except (SyntaxError, ValueError, TypeError, struct.error) as error:
+        log.info("Damaged EXIF leaves the thumbnail as it is stored: %s", error)
+        return image
 
 
 def _opaque_srgb(image: Image.Image) -> Image.Image:

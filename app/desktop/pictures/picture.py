@@ -26,9 +26,7 @@ class Unreadable(Exception):
     """Why a file gives no picture. `opened` adds the file's name."""
 
 
-NOT_AN_IMAGE = (
-    "it is not an image in a known format (JPEG, PNG, WebP, AVIF, JPEG XL, SVG, HEIC, GIF, BMP, TIFF)"
-)
+NOT_AN_IMAGE = "it is not an image (JPEG, PNG, WebP, AVIF, JPEG XL, SVG, HEIC, GIF, BMP or TIFF)"
 DAMAGED = "it is truncated or damaged"
 TOO_LARGE = f"it is past the limit of {MOST_PIXELS // 1_000_000} megapixels"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from app.colour.palette import NEUTRAL, Swatch, has_colour, palette_of
+from app.colour.palette import Swatch, palette_of
 from app.desktop.pictures.decode import sample_of
 from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, opened
 
@@ -14,11 +14,9 @@ def summarise(path: Path) -> Picture:
     with opened(path) as file:
         sample = sample_of(file)
     thumbnail = sample.reduce(2) if max(sample.size) > THUMBNAIL_SIDE else sample
-    # Noise has hues from pixel to pixel, but none from a step back.
-    coloured = has_colour(_swatches(thumbnail.reduce(2) if thumbnail is not sample else sample))
     saved = BytesIO()
     thumbnail.save(saved, "JPEG", quality=85)
-    return Picture(palette_of(_swatches(sample)) if coloured else NEUTRAL, saved.getvalue())
+    return Picture(palette_of(_swatches(sample), _swatches(sample.reduce(4))), saved.getvalue())
 
 
 def _swatches(image: Image.Image) -> list[Swatch]:
