@@ -2,6 +2,7 @@
 
 import logging
 import struct
+import warnings
 from io import BytesIO
 from typing import BinaryIO
 
@@ -19,6 +20,8 @@ from app.desktop.pictures.picture import (
 )
 
 Image.MAX_IMAGE_PIXELS = None  # check_size stands in for Pillow's lower limit
+# Odd EXIF tags are common and do not touch the pixels.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 # Only formats that wallpapers come in: some of Pillow's others run outside programs.
 SIGNATURES = {

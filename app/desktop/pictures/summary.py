@@ -7,13 +7,13 @@ from PIL import Image
 
 from app.colour.palette import Swatch, palette_of
 from app.desktop.pictures.decode import sample_of
-from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, opened
+from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, fitted, opened
 
 
 def summarise(path: Path) -> Picture:
     with opened(path) as file:
         sample = sample_of(file)
-    thumbnail = sample.reduce(2) if max(sample.size) > THUMBNAIL_SIDE else sample
+    thumbnail = sample.resize(fitted(*sample.size, THUMBNAIL_SIDE), Image.Resampling.BOX)
     saved = BytesIO()
     thumbnail.save(saved, "JPEG", quality=85)
     return Picture(palette_of(_swatches(sample), _swatches(sample.reduce(4))), saved.getvalue())
