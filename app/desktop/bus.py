@@ -69,7 +69,7 @@ class Bus:
                 reply = await self._connection.call(request)
         except FAILURES as error:
             raise BusError(f"{remote.name} did not answer ({_why(error)}).") from error
-        value = unpack_variants(reply.body[0]) if reply.body else None
+        value: Any = unpack_variants(reply.body[0]) if reply.body else None
         if reply.error_name == "org.freedesktop.DBus.Error.ServiceUnknown":
             raise BusError(f"{remote.name} is not running.")
         if reply.message_type is MessageType.ERROR:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def stamp(path: Path) -> Stamp:
     """A value that differs once the file has been written or replaced; None while there is no such file."""
     try:
         status = path.stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
@@ -73,29 +74,35 @@ class _Folders(events.FileSystemEventHandler):
         self._names: set[Path] = set()
         self._watched: dict[Path, int] = {}
         self._failure = ""
+        self._moving = threading.Lock()  # Cancelling the task does not stop `aim` in its thread.
         self._observer = Observer()
         self._observer.start()
 
     def aim(self) -> bool:
         """Moves the watches as folders and links come and go. False if the system refuses them."""
         try:
-            names = {name for path in self._paths for name in _names_of(path)}
-            holders = {_nearest_folder(name.parent) for name in names}
-            wanted = {path: path.stat().st_ino for path in holders | set(filter(Path.is_dir, names))}
-            self._names = names
-            if wanted != self._watched or not all(each.is_alive() for each in self._observer.emitters):
-                self._watched = {}
-                self._observer.unschedule_all()
-                for folder in wanted:
-                    self._observer.schedule(self, str(folder), event_filter=WRITES)
-                self._watched = wanted
-                self._stir()  # A folder may have appeared while the watches were being moved.
-        except OSError as error:
+            with self._moving:
+                if self._observer.is_alive():
+                    self._move_watches()
+        except (OSError, ValueError) as error:
             if str(error) != self._failure:
                 log.warning("Checking files every %g s, as they cannot be watched: %s", POLL_SECONDS, error)
             self._failure = str(error)
             return False
         return True
+
+    def _move_watches(self) -> None:
+        names = {name for path in self._paths for name in _names_of(path)}
+        holders = {_nearest_folder(name.parent) for name in names}
+        wanted = {path: path.stat().st_ino for path in holders | set(filter(Path.is_dir, names))}
+        self._names = names
+        if wanted != self._watched or not all(each.is_alive() for each in self._observer.emitters):
+            self._watched = {}
+            self._observer.unschedule_all()
+            for folder in wanted:
+                self._observer.schedule(self, str(folder), event_filter=WRITES)
+            self._watched = wanted
+            self._stir()  # A folder may have appeared while the watches were being moved.
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for path in (Path(os.fsdecode(each)) for each in (event.src_path, event.dest_path) if each):
@@ -103,8 +110,9 @@ class _Folders(events.FileSystemEventHandler):
                 self._stir()
 
     def close(self) -> None:
-        self._observer.stop()
-        self._observer.join()
+        with self._moving:
+            self._observer.stop()
+            self._observer.join()
 
 
 def _names_of(path: Path) -> set[Path]:
@@ -132,5 +140,5 @@ def _stamps(paths: list[Path]) -> dict[Path, Stamp]:
 def _entries(path: Path) -> list[Path]:
     try:
         return list(path.iterdir())
-    except OSError:  # A file, or a folder that is absent for now.
+    except (OSError, ValueError):  # A file, or a folder that is absent for now.
         return []

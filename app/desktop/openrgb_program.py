@@ -63,6 +63,4 @@ def _usual_places() -> list[str]:
     if sys.platform == "darwin":
         folders = [Path("/Applications"), Path.home() / "Applications"]
         return [str(folder / "OpenRGB.app/Contents/MacOS/OpenRGB") for folder in folders]
-    return [
-        str(path) for path in sorted(Path.home().glob("Applications/OpenRGB*.AppImage"), reverse=True)
-    ]
+    return [str(path) for path in sorted(Path.home().glob("Applications/OpenRGB*.AppImage"), reverse=True)]

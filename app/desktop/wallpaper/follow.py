@@ -20,7 +20,7 @@ MERGE_SECONDS = 0.025
 
 @dataclass(frozen=True)
 class Wallpaper:
-    """Exactly one of `path`, `colour` and `problem` is set. `live` is False if there is no source to watch."""
+    """Exactly one of `path`, `colour` and `problem` is set. `live` is False if there is no source."""
 
     source: str
     path: Path | None = None

@@ -6,6 +6,7 @@ import logging
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import urldefrag
 
 import platformdirs
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 SHELL = Remote("org.kde.plasmashell", "/PlasmaShell", "org.kde.PlasmaShell")
 APPLETS = "plasma-org.kde.plasma.desktop-appletsrc"
 DEFAULT_COLOUR = "29,153,243"
+DARK_BELOW = 192  # Plasma calls a theme dark by the grey of its windows.
 
 
 async def _read(look: Look) -> Shown:
@@ -43,11 +45,9 @@ async def _read(look: Look) -> Shown:
 
     theme = await _config(look, "kdeglobals")
     location = settings.get("image") or await asyncio.to_thread(_default_package, theme)
-    location, _, variant = (
-        location.rpartition("#") if location.endswith(("#dark", "#light")) else (location, "", "")
-    )
+    location, variant = urldefrag(location) if location.startswith("file:") else (location, "")
     window = theme.get("Colors:Window", {}).get("backgroundnormal", "255,255,255")
-    dark = variant == "dark" if variant else sum(map(int, window.split(",")[:3])) / 3 < 192
+    dark = {"dark": True, "light": False}.get(variant, sum(map(int, window.split(",")[:3])) / 3 < DARK_BELOW)
     return await asyncio.to_thread(_picture, local_path(location), dark)
 
 

@@ -1,4 +1,4 @@
-"""Windows keeps a copy of the picture on show, slideshows included, and one for each monitor if they differ."""
+"""Windows keeps a copy of the picture on show, slideshows included, and one for each monitor."""
 
 import asyncio
 import os
