@@ -3,6 +3,7 @@ from unittest import mock
 
 import pytest
 
+from tests.support.real_server import RealServer
 from tests.support.system import private_bus, private_environment, virtual_screen
 
 
@@ -27,6 +28,14 @@ def screen(home):
     with virtual_screen() as display:
         os.environ["DISPLAY"] = display
         yield display
+
+
+@pytest.fixture
+def openrgb(home):
+    """The real server, to configure and start. Commands go to it by default."""
+    with RealServer(home / "openrgb") as server:
+        os.environ["HOLDLIGHT_SERVER"] = server.address
+        yield server
 
 
 def pytest_sessionfinish(session):

@@ -1,0 +1,51 @@
+"""Puts a command's requests to the service, and prints the reply."""
+
+import asyncio
+from argparse import Namespace
+
+from app.cli.output import print_json, say
+from app.lighting.report import Report
+from app.service.places import find_places
+from app.service.report_json import report_json
+from app.service.requests import Reply, Request
+from app.service.writer import CommandDoor
+
+
+def door(arguments: Namespace) -> CommandDoor:
+    return CommandDoor(find_places(arguments.demo), arguments.server)
+
+
+def ask(arguments: Namespace, request: Request) -> Reply:
+    return asyncio.run(door(arguments).ask(request))
+
+
+def show(arguments: Namespace, reply: Reply) -> None:
+    if arguments.json:
+        print_json(report_json(reply.report, reply.addressed))
+    elif reply.report.protocol:
+        from app.cli.table import print_report
+
+        print_report(reply.scoped)
+    for message in filter(None, (reply.message, *remarks(reply.report))):
+        say(message)
+
+
+def remarks(report: Report) -> list[str]:
+    lines = list(report.notes)
+    if report.protocol is None and report.problem:
+        from app.service.doctor import how_to_start
+
+        lines.append(f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}")
+    for number, question in enumerate(report.questions, 1):
+        known = " or ".join(f"{key}/" for key in question.candidates)
+        lines.append(
+            f"Is {question.id} the same device as {known}? Nothing is written to it until you run "
+            f"`holdlight answer {number} {question.candidates[0]}/` or `holdlight answer {number} new`."
+        )
+    return lines
+
+
+def edit_status(reply: Reply) -> int:
+    """For commands that may rightly leave a zone unmanaged."""
+    report = reply.scoped
+    return report.exit_status if any(zone.state.counts_against for zone in report.zones) else 0

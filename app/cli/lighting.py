@@ -1,0 +1,114 @@
+"""Commands that declare or read the scene."""
+
+from argparse import Namespace
+from datetime import datetime
+from pathlib import Path
+
+from app.cli.asking import ask, edit_status, show
+from app.cli.output import print_json, say
+from app.errors import BadInput
+from app.lighting.change import Change
+from app.service.requests import Apply, History, Pause, Request, Restore, Scenes, Snooze, Status, Undo
+
+AUTHOR = "the command line"
+
+
+def apply(arguments: Namespace) -> int:
+    if "" in (arguments.image, arguments.scene, *arguments.colours):
+        raise BadInput("An empty word names no colour, picture or scene. Is a shell variable unset?")
+    zones = tuple(arguments.zone)
+    request = Apply(
+        Change(
+            zones=zones,
+            colours=tuple(word for text in arguments.colours for word in text.strip(", ").split(",")),
+            power=arguments.power,
+            brightness=arguments.brightness,
+            warmth=arguments.warmth,
+            saturation=arguments.saturation,
+            follow=arguments.follow,
+            slot=None if arguments.slot is None else arguments.slot - 1,
+            effect=arguments.effect,
+            speed=arguments.speed,
+        ),
+        image=str(Path(arguments.image).absolute()) if arguments.image else "",
+        wallpaper=arguments.wallpaper,
+        scene=arguments.scene or "",
+        revision=arguments.revision,
+        author=AUTHOR,
+    )
+    declares_nothing = request == Apply(Change(zones), author=AUTHOR)
+    return _declare(arguments, Restore(zones, resend=True) if declares_nothing else request)
+
+
+def undo(arguments: Namespace) -> int:
+    return _declare(arguments, Undo(AUTHOR))
+
+
+def _declare(arguments: Namespace, request: Request) -> int:
+    reply = ask(arguments, request)
+    show(arguments, reply)
+    if reply.report.protocol is None and reply.report.revision:
+        say(f"The scene is kept as revision {reply.report.revision}, but it is not applied yet.")
+    return reply.exit_status
+
+
+def status(arguments: Namespace) -> int:
+    reply = ask(arguments, Status(tuple(arguments.zone)))
+    show(arguments, reply)
+    return reply.exit_status
+
+
+def scene(arguments: Namespace) -> int:
+    if "" in (arguments.name, arguments.save, arguments.delete):
+        raise BadInput("A scene needs a name.")
+    if arguments.name:
+        return _declare(arguments, Apply(scene=arguments.name, author=AUTHOR))
+    reply = ask(arguments, Scenes(arguments.save or "", arguments.delete or ""))
+    if reply.message:
+        say(reply.message)
+    if arguments.json:
+        print_json({"scenes": reply.scenes})
+    elif not reply.message:
+        from app.cli.table import print_table, swatches
+
+        print_table(("Scene", "Palette"), ((name, swatches(s.palette)) for name, s in reply.scenes.items()))
+    return 0
+
+
+def history(arguments: Namespace) -> int:
+    entries = ask(arguments, History(arguments.limit)).history
+    if arguments.json:
+        print_json({"history": entries})
+    elif not entries:
+        say("Nothing has happened yet.")
+    else:
+        from app.cli.table import print_table
+
+        rows = (
+            (f"{datetime.fromtimestamp(e.at):%Y-%m-%d %H:%M}", e.heading, e.author, e.text) for e in entries
+        )
+        print_table(("When", "What", "By", "Detail"), rows)
+    return 0
+
+
+def pause(arguments: Namespace) -> int:
+    return _switch(arguments, Pause(True))
+
+
+def snooze(arguments: Namespace) -> int:
+    return _switch(arguments, Snooze(arguments.minutes))
+
+
+def resume(arguments: Namespace) -> int:
+    reply = ask(arguments, Pause(False))
+    show(arguments, reply)
+    return edit_status(reply)
+
+
+def _switch(arguments: Namespace, request: Request) -> int:
+    reply = ask(arguments, request)
+    if arguments.json:
+        show(arguments, reply)
+    else:
+        say(reply.message)
+    return 0

@@ -1,0 +1,32 @@
+"""The `holdlight` command."""
+
+import os
+import sys
+from importlib import import_module
+
+from app.cli.output import print_json, say
+from app.cli.parser import build_parser
+from app.errors import HoldlightError
+
+
+def main() -> int:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    arguments = build_parser().parse_args()
+    # Each command's module is loaded only when it runs: Qt and the model SDK are slow to import.
+    module, _, function = arguments.run.partition(":")
+    try:
+        return int(getattr(import_module(f"app.cli.{module}"), function)(arguments))
+    except HoldlightError as problem:
+        say(str(problem))
+        if getattr(arguments, "json", False):
+            print_json({"state": "unknown", "error": str(problem), "zones": []})
+        return problem.exit_status
+    except KeyboardInterrupt:
+        say("Interrupted. `holdlight status` shows what is true now.")
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush again
+        return 1

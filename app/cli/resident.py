@@ -1,0 +1,102 @@
+"""Start-up of the two ways to keep running: the tray app and `watch`."""
+
+import asyncio
+from argparse import Namespace
+from datetime import datetime
+
+from app.cli.output import print_json, say
+from app.desktop.display import has_display, qt_problem
+from app.desktop.signals import on_quit_signal
+from app.errors import HoldlightError
+from app.lighting.report import Report, State
+from app.service.places import find_places
+from app.service.report_json import report_json
+from app.service.service import Service
+from app.service.writer import AlreadyRunning, resident_service
+
+QUIET_SECONDS = 0.1  # an effects program would otherwise fill the terminal
+
+
+def tray(arguments: Namespace) -> int:
+    if not has_display():
+        say("There is no display, so Holdlight runs as `holdlight watch`.")
+        return watch(Namespace(**vars(arguments), json=False))
+    if problem := qt_problem():
+        raise HoldlightError(problem)
+    from app.ui.application import run
+
+    try:
+        run(find_places(arguments.demo), arguments.server, arguments.at_login)
+    except AlreadyRunning:
+        say("Holdlight is already running, and was asked to show its window.")
+    return 0
+
+
+def watch(arguments: Namespace) -> int:
+    asyncio.run(_watch(arguments))
+    return 0
+
+
+async def _watch(arguments: Namespace) -> None:
+    async with resident_service(find_places(arguments.demo), arguments.server, tray=False) as service:
+        printing = asyncio.create_task(_print_events(service, arguments.json))
+
+        def stop() -> None:
+            printing.cancel()
+
+        def hand_over(tray: bool) -> bool:
+            if tray:
+                say("The tray app is taking over.")
+                asyncio.get_running_loop().call_later(0.05, stop)  # after the reply has left
+            return tray
+
+        service.on_launch = hand_over
+        on_quit_signal(stop)
+        await asyncio.wait([printing])
+        if not printing.cancelled():
+            printing.result()
+
+
+async def _print_events(service: Service, as_json: bool) -> None:
+    from app.cli.asking import remarks
+    from app.cli.table import console, print_report
+
+    def line(text: str) -> None:
+        console().print(f"{datetime.now():%H:%M:%S} {text}", markup=False, emoji=False, soft_wrap=True)
+
+    def fired(name: str, outcome: str) -> None:
+        if name != "drift":  # which the change of state already tells
+            line(f"{name}: {outcome}")
+
+    news = asyncio.Event()
+    service.subscribe(news.set)
+    await service.lights.connection.current()
+    await service.lights.settled()
+    if not as_json:
+        print_report(service.report)
+        service.automations.log.on_fired = fired
+    said: list[str] = []
+    last = None if as_json else _gist(service.report)
+    while True:
+        report = service.report
+        now = remarks(report)
+        for remark in now:
+            if remark not in said:
+                say(remark)
+        said = now
+        if report.state is not State.APPLYING and _gist(report) != last:
+            last = _gist(report)
+            print_json(report_json(report)) if as_json else line(_describe(report))
+        await asyncio.sleep(QUIET_SECONDS)
+        await news.wait()
+        news.clear()
+
+
+def _gist(report: Report) -> object:
+    return report.revision, report.paused, report.summary, [zone.state for zone in report.zones]
+
+
+def _describe(report: Report) -> str:
+    wrong = [f"{zone.layout.title}: {zone.reason}" for zone in report.in_state(State.DRIFTED, State.MISSING)]
+    extras = ("paused" * report.paused, f"revision {report.revision}" * bool(report.revision), *wrong[:6])
+    return " · ".join(filter(None, (f"{report.state.glyph} {report.summary}", *extras)))

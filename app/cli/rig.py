@@ -1,0 +1,104 @@
+"""Commands that record what the owner knows about their hardware."""
+
+from argparse import Namespace
+
+from app.cli.asking import ask, edit_status, show
+from app.cli.output import say
+from app.errors import BadInput
+from app.lighting.report import Layout
+from app.lighting.rig import Part
+from app.service.requests import (
+    EditDevices,
+    EditZones,
+    Forget,
+    Identify,
+    KeepTheirs,
+    Request,
+    SameDevice,
+    Status,
+)
+
+
+def zone(arguments: Namespace) -> int:
+    names = (arguments.zone,)
+    edit = EditZones(
+        names,
+        name=arguments.name,
+        leds=arguments.leds,
+        order=arguments.order,
+        white=arguments.white,
+        reverse=arguments.reverse,
+        ignore=arguments.ignore,
+        group=arguments.group,
+        parts=None if arguments.parts is None else tuple(map(_part, arguments.parts)),
+        note=arguments.note,
+    )
+    reply = ask(arguments, Status(names) if edit == EditZones(names) else edit)
+    ids = reply.addressed or names  # the edit may have changed the name
+    if arguments.forget:
+        return _forget(arguments, ids)
+    if arguments.keep_theirs:
+        ask(arguments, KeepTheirs(ids))
+        reply = ask(arguments, Status(ids))
+    if arguments.identify:
+        reply = ask(arguments, Identify(ids))
+    show(arguments, reply)
+    if not arguments.json:
+        for each in reply.scoped.zones:
+            say(_facts(each.layout))
+    return edit_status(reply)
+
+
+def device(arguments: Namespace) -> int:
+    if arguments.forget:
+        return _forget(arguments, (arguments.zone,))
+    edit = EditDevices(
+        (arguments.zone,),
+        name=arguments.name,
+        ignore=arguments.ignore,
+        brightness=arguments.brightness,
+        gamma=arguments.gamma,
+        white=arguments.white,
+        refresh_seconds=arguments.refresh,
+    )
+    return _edit(arguments, edit)
+
+
+def answer(arguments: Namespace) -> int:
+    return _edit(
+        arguments, SameDevice(arguments.question, "" if arguments.known.lower() == "new" else arguments.known)
+    )
+
+
+def _edit(arguments: Namespace, request: Request) -> int:
+    reply = ask(arguments, request)
+    show(arguments, reply)
+    return edit_status(reply)
+
+
+def _forget(arguments: Namespace, names: tuple[str, ...]) -> int:
+    show(arguments, ask(arguments, Forget(names)))
+    return 0
+
+
+def _part(text: str) -> Part:
+    name, _, count = text.rpartition("=")
+    if not name or not count.removeprefix("-").isdecimal():
+        raise BadInput(f"A part is NAME=LEDS, as in 'Top fan=16', not {text!r}.")
+    return Part(name, abs(int(count)), count.startswith("-"))
+
+
+def _facts(layout: Layout) -> str:
+    facts = layout.facts
+    seen = ", ".join(f"{name} on {day}" for name, day in facts.confirmed.items()) or "nothing yet"
+    words = [
+        f"{layout.size} LEDs" + f" of at most {layout.leds_max}" * layout.resizable,
+        f"order {facts.order}",
+        *(f"part {part.name} has {part.leds}" for part in facts.parts),
+        f"group {facts.group}" if facts.group else "",
+        f"effects: {', '.join(layout.effects)}" if layout.effects else "",
+        f"you confirmed {seen}",
+        facts.note,
+        layout.warning,
+    ]
+    return f"{layout.id}: {'; '.join(filter(None, words))}"

@@ -1,0 +1,47 @@
+"""Commands that add Holdlight to the system or take it off."""
+
+import shutil
+from argparse import Namespace
+
+from app.cli.output import say
+from app.cli.parser import build_parser
+from app.desktop import launcher
+from app.errors import HoldlightError
+from app.service.places import find_places
+from app.service.writer import idle
+
+
+def install(arguments: Namespace) -> int:
+    for path in launcher.install():
+        say(f"Added {path}")
+    return 0
+
+
+def uninstall(arguments: Namespace) -> int:
+    real, demo = find_places(), find_places(demo=True)
+    folders = [real.cache, demo.cache, demo.config, demo.data, *([real.config, real.data] * arguments.purge)]
+    if not (idle(real) and idle(demo)):
+        raise HoldlightError("Holdlight is running. Quit it first; nothing was removed.")
+    for path in launcher.remove():
+        say(f"Removed {path}")
+    for folder in dict.fromkeys(folders):
+        try:
+            if folder.exists():
+                shutil.rmtree(folder)
+                say(f"Removed {folder}")
+        except OSError as problem:
+            raise HoldlightError(f"Cannot remove {folder}: {problem}.") from problem
+    if arguments.purge:
+        from app.agent.key import forget_key
+
+        say(forget_key())
+    else:
+        say(f"Your settings, rig and history stay in {real.config} and {real.data}; --purge deletes them.")
+    return 0
+
+
+def completion(arguments: Namespace) -> int:
+    import shtab
+
+    print(shtab.complete(build_parser(), arguments.shell))
+    return 0

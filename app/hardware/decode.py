@@ -1,0 +1,159 @@
+"""Decodes device descriptions of protocols 3, 4 and 6 into the one model.
+
+openrgb-python decodes the zones of protocols 3 and 4. Strings and modes are read here on every protocol,
+because it raises on garbage bytes in a string and drops mode limits that the server wants back.
+"""
+
+import struct
+from collections import Counter
+from itertools import chain
+from typing import Any, Self
+
+from msgspec.structs import replace
+from openrgb.utils import ZoneData, ZoneType
+
+from app.hardware.packets import ProtocolError, pack_text
+from app.lighting.device import KINDS, Device, Mode, Zone, to_text
+
+EFFECTS_ONLY = 1
+NO_LED = 0xFFFFFFFF
+
+
+class Reader:
+    """A cursor over a packet. It is also the byte iterator that openrgb-python parses from."""
+
+    def __init__(self, data: bytes, at: int = 0) -> None:
+        self.data, self.at = data, at
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> int:
+        return self.take(1)[0]
+
+    def take(self, size: int) -> bytes:
+        start, self.at = self.at, self.at + size
+        if self.at > len(self.data):
+            raise ProtocolError("the packet ends early")
+        return self.data[start : self.at]
+
+    def unpack(self, layout: str) -> tuple[Any, ...]:
+        return struct.unpack(layout, self.take(struct.calcsize(layout)))
+
+    def count(self) -> int:
+        return int.from_bytes(self.take(2), "little")
+
+    def raw_text(self) -> bytes:
+        return self.take(self.count()).partition(b"\0")[0]
+
+    def colours(self) -> bytes:
+        padded = bytearray(self.take(self.count() * 4))
+        del padded[3::4]
+        return bytes(padded)
+
+    def mode(self, index: int, protocol: int) -> Mode:
+        name = self.raw_text()
+        (value,) = self.unpack("<i") if protocol < 6 else (0,)
+        return Mode(index, name, value, *self.unpack("<11I"), self.colours())  # type: ignore[call-arg]
+
+
+class Decoder:
+    """Remembers each description, and decodes it again only when more than its colours has changed."""
+
+    def __init__(self, protocol: int) -> None:
+        self._protocol = protocol
+        self._known: dict[int, tuple[bytes, bytes, Device]] = {}
+
+    def forget_all_but(self, handles: list[int]) -> None:
+        self._known = {handle: self._known[handle] for handle in handles if handle in self._known}
+
+    def device(self, handle: int, body: bytes) -> Device:
+        """`body` starts after the packet's size field."""
+        if known := self._known.get(handle):
+            head, tail, device = known
+            size = len(head) + 2 + len(device.colours) // 3 * 4 + len(tail)
+            if len(body) == size and body.startswith(head) and body.endswith(tail):
+                colours = Reader(body, len(head)).colours()
+                if len(colours) == len(device.colours):
+                    return replace(device, colours=colours)
+        reader = Reader(body)
+        device = _describe(reader, handle, self._protocol)
+        head = body[: reader.at]
+        device = replace(device, colours=reader.colours())
+        if sum(zone.slots for zone in device.zones) * 3 > len(device.colours):
+            raise ProtocolError("its zones hold more LEDs than it has colours")
+        self._known[handle] = head, body[reader.at :], device
+        return device
+
+
+def _describe(reader: Reader, handle: int, protocol: int) -> Device:
+    (kind,) = reader.unpack("<I")
+    name, vendor, _description, _version, serial, location = (to_text(reader.raw_text()) for _ in range(6))
+    mode_count, active_mode = reader.unpack("<Hi")
+    modes = tuple(reader.mode(index, protocol) for index in range(mode_count))
+    zones, start = [], 0
+    names: Counter[str] = Counter()
+    for index in range(reader.count()):
+        zone_name = to_text(reader.raw_text()) or "Zone"
+        names[zone_name] += 1
+        key = zone_name if names[zone_name] == 1 else f"{zone_name} #{names[zone_name]}"
+        blank = Zone(index, zone_name, key, False, 0, 0, 0, start, 0)
+        zones.append(_zone_6(reader, blank) if protocol >= 6 else _zone_4(reader, blank, protocol))
+        start += zones[-1].slots
+    for _ in range(reader.count()):  # the LEDs' names are of no use here
+        reader.take(reader.count() + (4 if protocol < 6 else 0))
+    kind_name = KINDS[min(kind, len(KINDS) - 1)]
+    return Device(
+        handle, kind_name, name or "Unnamed", vendor, serial, location, modes, active_mode, tuple(zones), b""
+    )
+
+
+def _zone_4(reader: Reader, blank: Zone, protocol: int) -> Zone:
+    _matrix(Reader(reader.data, reader.at + 16))  # openrgb-python would allocate any height unchecked
+    try:
+        data = ZoneData.unpack(chain(pack_text(b""), reader), protocol)
+    except ValueError as problem:
+        raise ProtocolError(f"zone {blank.name}: {problem}") from problem
+    return replace(
+        blank,
+        ring=data.zone_type is ZoneType.LINEAR_LOOP,
+        leds_min=data.leds_min,
+        leds_max=data.leds_max,
+        size=data.num_leds,
+        slots=data.num_leds,
+        matrix=tuple(map(tuple, data.matrix_map or ())),
+    )
+
+
+def _zone_6(reader: Reader, blank: Zone) -> Zone:
+    kind, leds_min, leds_max, size = reader.unpack("<iIII")
+    matrix = _matrix(reader)
+    for _ in range(reader.count()):  # segments
+        reader.raw_text()
+        reader.take(12)
+        _matrix(reader)
+        reader.take(4)
+    flags, active_mode, mode_count = reader.unpack("<IiH")
+    modes = tuple(reader.mode(index, 6) for index in range(mode_count))
+    reader.raw_text()
+    return replace(
+        blank,
+        ring=kind == ZoneType.LINEAR_LOOP,
+        leds_min=leds_min,
+        leds_max=leds_max,
+        size=size,
+        slots=min(size, 1) if flags & EFFECTS_ONLY else size,
+        matrix=matrix,
+        modes=modes,
+        active_mode=active_mode,
+    )
+
+
+def _matrix(reader: Reader) -> tuple[tuple[int | None, ...], ...]:
+    if not reader.count():
+        return ()
+    height, width = reader.unpack("<II")
+    if max(height, width) > 0xFFFF:
+        raise ProtocolError(f"a matrix of {height} by {width} is too large")
+    rows = (reader.unpack(f"<{width}I") for _ in range(height if width else 0))
+    return tuple(tuple(None if led == NO_LED else led for led in row) for row in rows)

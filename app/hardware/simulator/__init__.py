@@ -1,0 +1,1 @@
+"""A loopback OpenRGB server that keeps what it reports apart from what the LEDs show."""

@@ -1,0 +1,48 @@
+"""Describes a device as a server does, in protocols 3 to 6."""
+
+import struct
+
+from openrgb.utils import ZoneType
+
+from app.hardware.decode import EFFECTS_ONLY, NO_LED
+from app.hardware.packets import pack_colours, pack_mode, pack_text
+from app.lighting.device import KINDS, Device, Zone
+
+CONFIGURABLE_SIZE = 2
+LOCAL_DEVICE = 1
+
+
+def describe(device: Device, protocol: int) -> bytes:
+    texts = (device.name, device.vendor, "Simulated device", "", device.serial, device.location)
+    leds = len(device.colours) // 3
+    parts = [
+        struct.pack("<i", KINDS.index(device.kind)),
+        *(pack_text(text.encode(errors="surrogateescape")) for text in texts),
+        struct.pack("<Hi", len(device.modes), device.active_mode),
+        *(pack_mode(mode, protocol) for mode in device.modes),
+        struct.pack("<H", len(device.zones)),
+        *(_zone(zone, protocol) for zone in device.zones),
+        struct.pack("<H", leds),
+        (pack_text(b"LED") + (bytes(4) if protocol < 6 else b"")) * leds,
+        pack_colours(device.colours),
+        struct.pack("<HI", 0, LOCAL_DEVICE) if protocol >= 5 else b"",
+        pack_text(b"") + struct.pack("<Ix", 1) if protocol >= 6 else b"",
+    ]
+    return b"".join(parts)
+
+
+def _zone(zone: Zone, protocol: int) -> bytes:
+    effects_only = zone.slots != zone.size
+    kind = ZoneType.MATRIX if zone.matrix else ZoneType.SINGLE if zone.leds_max == 1 else ZoneType.LINEAR
+    sizes = (1, 1, 1) if effects_only and protocol < 5 else (zone.leds_min, zone.leds_max, zone.size)
+    cells = [NO_LED if led is None else led for row in zone.matrix for led in row]
+    matrix = struct.pack(f"<II{len(cells)}I", len(zone.matrix), len(zone.matrix[0]), *cells) if cells else b""
+    data = pack_text(zone.name.encode()) + struct.pack("<iIIIH", kind, *sizes, len(matrix)) + matrix
+    if protocol >= 4:
+        data += struct.pack("<H", 0)  # no segments
+    if protocol >= 5:
+        data += struct.pack("<I", EFFECTS_ONLY if effects_only else CONFIGURABLE_SIZE * zone.resizable)
+    if protocol >= 6:
+        data += struct.pack("<iH", zone.active_mode, len(zone.modes))
+        data += b"".join(pack_mode(mode, protocol) for mode in zone.modes) + pack_text(b"")
+    return data

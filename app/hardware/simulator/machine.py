@@ -1,0 +1,161 @@
+"""One simulated device: the server's memory of it, and what its LEDs really do."""
+
+import random
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import replace
+from openrgb.utils import ModeFlags
+
+from app.colour.led import DARK, split_leds
+from app.lighting.device import Device, Mode, Zone
+from app.lighting.modes import is_steady, named
+
+POWER_ON_EFFECT = "Rainbow"
+
+
+class Fixture(Struct, frozen=True, forbid_unknown_fields=True):
+    """Something in the case that lights up, and the zone that it is really wired to."""
+
+    name: str
+    zone: str
+    leds: int
+    order: str = "RGB"
+    shape: str = "bar"
+    box: tuple[float, float, float, float] = (0, 0, 0, 0)  # in the picture of the case
+
+
+@dataclass
+class Faults:
+    ignored: float = 0  # share of writes acknowledged and then dropped, which readback shows
+    lost: float = 0  # share of frames recorded and never sent, which it does not
+    delay: float = 0  # seconds that each write waits in the device's queue
+    busy: float = 0  # seconds after a frame in which the next is recorded but never sent
+    strand: int = 0  # writes to leave unapplied and unacknowledged until the next arrives
+    ignores_resize: bool = False
+    chance: random.Random = field(default_factory=random.Random)
+
+    def strikes(self, share: float) -> bool:
+        return self.chance.random() < share
+
+
+class Machine:
+    def __init__(self, reported: Device, fixtures: list[Fixture]) -> None:
+        self.reported = reported
+        self.fixtures = fixtures
+        self.faults = Faults()
+        self.flash_writes = 0
+        self.received: list[int] = []  # the kinds of the latest writes
+        self._running: dict[int, Mode | None] = {}  # by zone; absent while the firmware's own effect runs
+        self._frames: dict[int, bytes] = {}
+
+    def power_cycle(self) -> None:
+        """The hardware forgets; the server does not."""
+        self._running.clear()
+        self._frames.clear()
+
+    def shows(self, fixture: Fixture) -> bytes | str:
+        """The light that a fixture gives, as RGB duty per LED, or the name of the effect that it runs."""
+        zone = next((zone for zone in self.reported.zones if zone.name == fixture.zone), None)
+        if zone is None or zone.size == 0:
+            return DARK * fixture.leds
+        mode = self._running.get(zone.index)
+        if mode is None or not is_steady(mode):
+            return mode.name if mode else POWER_ON_EFFECT
+        frame = mode.colours[:3] * fixture.leds if mode.holds_colours else self._frames.get(zone.index, b"")
+        if zone.slots != zone.size:
+            frame = frame[:3] * zone.size
+        span = mode.brightness_max - mode.brightness_min
+        share = (
+            (mode.brightness - mode.brightness_min) / span
+            if span and mode.has(ModeFlags.HAS_BRIGHTNESS)
+            else 1
+        )
+        channels = [fixture.order.index(channel) for channel in "RGB"]
+        leds = split_leds((frame + DARK * fixture.leds)[: fixture.leds * 3])
+        return bytes(round(led[channel] * share) for led in leds for channel in channels)
+
+    def set_colours(self, start: int, colours: bytes, reaches_leds: bool = True) -> None:
+        old = self.reported.colours
+        self.reported = replace(
+            self.reported, colours=old[: start * 3] + colours + old[start * 3 + len(colours) :]
+        )
+        if not reaches_leds:
+            return
+        end = start + len(colours) // 3
+        touched = [
+            zone for zone in self.reported.zones if zone.start < end and start < zone.start + zone.slots
+        ]
+        self._frames |= {zone.index: self.reported.colours_of(zone) for zone in touched}
+        self.flash_writes += any(
+            (mode := self.reported.mode_of(zone)) and mode.wears_flash for zone in touched
+        )
+
+    def set_mode(self, sent: Mode, zone_index: int | None = None) -> None:
+        device = self.reported
+        zone = None if zone_index is None else device.zones[zone_index]
+        modes = zone.modes if zone else device.modes
+        if not 0 <= sent.index < len(modes) or not _acceptable(modes[sent.index], sent):
+            return
+        mode = replace(sent, value=modes[sent.index].value, flags=modes[sent.index].flags)
+        modes = (*modes[: sent.index], mode, *modes[sent.index + 1 :])
+        if zone:
+            self._put_zone(replace(zone, modes=modes, active_mode=sent.index))
+        else:
+            self.reported = replace(device, modes=modes, active_mode=sent.index)
+        self.flash_writes += mode.wears_flash
+        for each in self.reported.zones:
+            running = self.reported.mode_of(each)
+            if zone_index in (None, each.index) and running != self._running.get(each.index):
+                self._running[each.index] = running
+                self._frames.pop(each.index, None)  # dark until colours are sent again
+
+    def run_mode(self, name: str, zone_index: int | None = None, **settings: object) -> None:
+        """As another program would."""
+        modes = self.reported.modes if zone_index is None else self.reported.zones[zone_index].modes
+        if (mode := named(modes, name)) is None:
+            raise KeyError(f"{self.reported.name} has no mode {name}")
+        self.set_mode(replace(mode, **settings), zone_index)
+
+    def set_custom_mode(self) -> None:
+        """Readback says Direct, and the device goes on as it was."""
+        if direct := named(self.reported.modes, "Direct"):
+            self.reported = replace(self.reported, active_mode=direct.index)
+
+    def resize(self, index: int, size: int) -> None:
+        """Like OpenRGB, this does not check `leds_max`."""
+        zone = self.reported.zones[index]
+        if zone.resizable and not self.faults.ignores_resize:
+            frames = [self.reported.colours_of(each) for each in self.reported.zones]
+            slots = size if zone.slots == zone.size else 1
+            frames[index] = (frames[index] + DARK * slots)[: slots * 3]
+            self._put_zone(replace(zone, size=size, slots=slots))
+            self.reported = replace(self.reported, colours=b"".join(frames))
+
+    def _put_zone(self, changed: Zone) -> None:
+        zones, start = [], 0
+        for zone in self.reported.zones:
+            zones.append(replace(changed if zone.index == changed.index else zone, start=start))
+            start += zones[-1].slots
+        self.reported = replace(self.reported, zones=tuple(zones))
+
+
+def _acceptable(mode: Mode, sent: Mode) -> bool:
+    """OpenRGB 1.0 takes a mode only if its name and limits come back unchanged, with settings inside them."""
+    limits = (
+        "raw_name",
+        "speed_min",
+        "speed_max",
+        "brightness_min",
+        "brightness_max",
+        "colours_min",
+        "colours_max",
+    )
+    settings = (
+        (mode.speed_min, sent.speed, mode.speed_max),
+        (mode.brightness_min, sent.brightness, mode.brightness_max),
+        (mode.colours_min, len(sent.colours) // 3, mode.colours_max),
+    )
+    return all(getattr(mode, name) == getattr(sent, name) for name in limits) and all(
+        sorted(setting)[1] == setting[1] for setting in settings
+    )

@@ -1,0 +1,119 @@
+"""Readback: a device as OpenRGB reports it, the same on every protocol.
+
+Colours are RGB byte triples, one per LED.
+"""
+
+from msgspec import Struct
+from openrgb.utils import ModeColors, ModeFlags
+
+AUTOMATIC_SAVE = 1 << 9
+ENTIRE_DEVICE = 1 << 10
+
+# In the order of OpenRGB's device types. openrgb-python's list ends before laptop and monitor.
+KINDS = (
+    *("motherboard", "ram", "gpu", "cooler", "strip", "keyboard", "mouse", "mousemat", "headset"),
+    *("headset stand", "gamepad", "light", "speaker", "virtual", "storage", "case", "microphone"),
+    *("accessory", "keypad", "laptop", "monitor", "other"),
+)
+
+
+class Mode(Struct, frozen=True):
+    """Every field is kept as it came: OpenRGB ignores a mode that comes back with other limits."""
+
+    index: int
+    raw_name: bytes
+    value: int
+    flags: int
+    speed_min: int
+    speed_max: int
+    brightness_min: int
+    brightness_max: int
+    colours_min: int
+    colours_max: int
+    speed: int
+    brightness: int
+    direction: int
+    colour_mode: int
+    colours: bytes
+
+    @property
+    def name(self) -> str:
+        return to_text(self.raw_name)
+
+    def has(self, flag: ModeFlags) -> bool:
+        return bool(self.flags & int(flag))
+
+    @property
+    def per_led(self) -> bool:
+        return self.colour_mode == ModeColors.PER_LED
+
+    @property
+    def holds_colours(self) -> bool:
+        return self.colour_mode == ModeColors.MODE_SPECIFIC
+
+    @property
+    def wears_flash(self) -> bool:
+        """Many devices save on every write without saying so, so only a plain Direct mode is trusted."""
+        return self.raw_name.lower() != b"direct" or bool(self.flags & AUTOMATIC_SAVE)
+
+
+class Zone(Struct, frozen=True):
+    index: int
+    name: str
+    key: str  # the name, numbered where a device repeats it
+    ring: bool
+    leds_min: int
+    leds_max: int
+    size: int
+    start: int
+    slots: int  # colours that it holds: an effects-only zone has many LEDs and one colour
+    matrix: tuple[tuple[int | None, ...], ...] = ()
+    modes: tuple[Mode, ...] = ()
+    active_mode: int = -1
+
+    @property
+    def resizable(self) -> bool:
+        return self.leds_min != self.leds_max
+
+    @property
+    def own_mode(self) -> Mode | None:
+        return self.modes[self.active_mode] if 0 <= self.active_mode < len(self.modes) else None
+
+
+class Device(Struct, frozen=True):
+    handle: int  # the server's index or id, good only until its next rescan
+    kind: str
+    name: str
+    vendor: str
+    serial: str
+    location: str
+    modes: tuple[Mode, ...]
+    active_mode: int
+    zones: tuple[Zone, ...]
+    colours: bytes
+
+    @property
+    def mode(self) -> Mode | None:
+        return self.modes[self.active_mode] if 0 <= self.active_mode < len(self.modes) else None
+
+    @property
+    def is_blank(self) -> bool:
+        """All black, which is also what a server reports when it knows nothing."""
+        mode = self.mode
+        if mode is None or mode.per_led:
+            return not any(self.colours)
+        return mode.holds_colours and not any(mode.colours)
+
+    def mode_of(self, zone: Zone) -> Mode | None:
+        """The mode that a zone really runs."""
+        mode = self.mode
+        return mode if mode and mode.flags & ENTIRE_DEVICE else zone.own_mode or mode
+
+    def colours_of(self, zone: Zone) -> bytes:
+        return self.colours[zone.start * 3 : (zone.start + zone.slots) * 3]
+
+
+def to_text(raw: bytes) -> str:
+    """Device strings hold garbage at times, and must not steer a terminal."""
+    text = raw.decode(errors="replace")
+    return "".join(letter if letter.isprintable() else " " for letter in text).strip()

@@ -1,0 +1,157 @@
+"""The report: target beside readback, per zone. It is the only result that leaves the service."""
+
+from collections import Counter
+from collections.abc import Collection
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from app.colour.led import Calibration
+from app.lighting.identity import Question
+from app.lighting.rig import NO_FACTS, ZoneFacts
+from app.lighting.scene import Scene
+
+
+class State(StrEnum):
+    """Worst first."""
+
+    DRIFTED = "drifted"
+    MISSING = "missing"
+    UNKNOWN = "unknown"
+    APPLYING = "applying"
+    DEFERRED = "deferred"
+    EMPTY = "empty"
+    NEEDS_SETUP = "needs_setup"  # the rig, when a zone is empty
+    AWAY = "away"
+    IN_SYNC = "in_sync"
+    UNMANAGED = "unmanaged"
+
+    @property
+    def counts_against(self) -> bool:
+        return self not in (State.IN_SYNC, State.AWAY, State.UNMANAGED)
+
+    @property
+    def word(self) -> str:
+        return self.replace("_", " ").replace("setup", "set-up").capitalize()
+
+    @property
+    def glyph(self) -> str:
+        return GLYPHS[self]
+
+
+GLYPHS = dict(zip(State, "▲✖?◌◷○○◇✔–", strict=True))
+
+
+class Layout(Struct, frozen=True):
+    """What is known about a zone that does not change with its colours."""
+
+    id: str
+    device_id: str
+    device: str  # OpenRGB's names
+    zone: str
+    device_label: str  # the owner's names, where there are any
+    label: str
+    title: str  # stands alone, without its device beside it
+    kind: str
+    facts: ZoneFacts = NO_FACTS
+    calibration: Calibration = Calibration()
+    size: int = 0
+    leds_min: int = 0
+    leds_max: int = 0
+    matrix: tuple[tuple[int | None, ...], ...] = ()
+    effects: tuple[str, ...] = ()
+    ignored: bool = False
+    warning: str = ""
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether the owner has seen what this zone lights."""
+        return "name" in self.facts.confirmed
+
+    @property
+    def unchecked(self) -> bool:
+        return not (self.confirmed or self.ignored)
+
+    @property
+    def resizable(self) -> bool:
+        return self.leds_min != self.leds_max
+
+
+class ZoneReport(Struct, frozen=True):
+    layout: Layout
+    state: State
+    reason: str = ""
+    target: bytes = b""
+    reported: bytes = b""
+    target_effect: str = ""
+    reported_effect: str = ""
+    wears_flash: bool = False
+    theirs: bool = False
+    refused: bool = False  # our own write did not hold, as opposed to another program's change
+
+    @property
+    def id(self) -> str:
+        return self.layout.id
+
+
+class Report(Struct, frozen=True):
+    scene: Scene = Scene()
+    revision: int | None = None  # None until something is declared
+    zones: tuple[ZoneReport, ...] = ()
+    server: str = ""
+    protocol: int | None = None  # None without a connection
+    problem: str = ""  # why there is no connection
+    waiting: bool = False  # OpenRGB may still be finding devices
+    last_read: float | None = None  # when the connection was lost
+    paused: bool = False
+    demo: bool = False
+    overlay: str = ""
+    questions: tuple[Question, ...] = ()
+    notes: tuple[str, ...] = ()  # problems with Holdlight's own files
+    by_name: bool = False  # narrowed to zones that were asked for
+
+    def only(self, ids: Collection[str]) -> "Report":
+        return replace(self, zones=tuple(zone for zone in self.zones if zone.id in ids), by_name=True)
+
+    def in_state(self, *states: State) -> list[ZoneReport]:
+        return [zone for zone in self.zones if zone.state in states]
+
+    @property
+    def state(self) -> State:
+        states = {zone.state for zone in self.zones}
+        if self.protocol is None or not states:
+            return State.UNKNOWN
+        if not self.by_name and states != {State.AWAY}:
+            states.discard(State.AWAY)
+        worst = next(state for state in State if state in states)
+        return State.NEEDS_SETUP if worst is State.EMPTY else worst
+
+    @property
+    def exit_status(self) -> int:
+        return 3 if self.protocol is None else int(self.state is not State.IN_SYNC)
+
+    @property
+    def summary(self) -> str:
+        if self.protocol is None:
+            return "No connection to OpenRGB" if self.problem else "Connecting to OpenRGB…"
+        counts = Counter(zone.state for zone in self.zones)
+        total = len(self.zones) - counts[State.UNMANAGED] - (0 if self.by_name else counts[State.AWAY])
+        state = self.state
+        if not self.zones or counts[State.MISSING] + counts[State.AWAY] == len(self.zones):
+            if not self.by_name:
+                return "Waiting for OpenRGB: it reports no devices"
+        elif self.waiting and state is State.MISSING:
+            return "Waiting for OpenRGB to find every device"
+        if state is State.UNMANAGED:
+            return "Nothing declared yet" if self.revision is None else "No zone here is managed"
+        confirmed = f"{counts[State.IN_SYNC]} of {counted(total, 'zone')} confirmed"
+        if state is State.IN_SYNC:
+            return confirmed
+        if state is State.NEEDS_SETUP:
+            return f"{confirmed}, {counted(counts[State.EMPTY], 'header')} not set up"
+        return f"{counts[state]} of {counted(total, 'zone')} {state}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,143 @@
+"""The rig: the owner's map of their hardware. These classes are the schema of rig.toml."""
+
+import sys
+import unicodedata
+from collections import Counter
+from datetime import date
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
+
+from app.colour.led import ORDERS, SRGB_GAMMA, Calibration
+from app.colour.names import parse_colour
+from app.errors import BadInput, unknown
+from app.lighting.scene import Percent
+
+Name = Annotated[str, Meta(max_length=80, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
+Note = Annotated[str, Meta(max_length=1000)]
+# The parts of a PC. Anything else may be unplugged or switched off without being a fault.
+BUILT_IN = {"motherboard", "ram", "gpu", "cooler", "strip", "case", "storage", "laptop"}
+
+
+def folded(name: str) -> str:
+    """The form in which names are compared: letter case, accents' encoding and spacing do not count."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Facts(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    def _tidy_white(self, white: str) -> None:
+        try:
+            force_setattr(self, "white", white and parse_colour(white))
+        except BadInput as problem:
+            raise ValueError(f"white: {problem}") from problem
+
+
+class Part(Facts, frozen=True):
+    name: Name
+    leds: Annotated[int, Meta(ge=1, le=65535)]
+    reverse: bool = False
+
+
+class ZoneFacts(Facts, frozen=True):
+    name: Name = ""
+    leds: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    order: str = "RGB"
+    white: str = ""
+    reverse: bool = False
+    ignore: bool = False
+    group: Name = ""
+    parts: tuple[Part, ...] = ()
+    note: Note = ""
+    confirmed: dict[str, date] = {}  # the facts that the owner saw, and when
+
+    def __post_init__(self) -> None:
+        self._tidy_white(self.white)
+        # Interned, because msgspec leaves out a default only if it is the very same object.
+        force_setattr(self, "order", sys.intern(self.order.strip().upper()))
+        if self.order not in ORDERS:
+            raise ValueError(f"order: {unknown('channel order', self.order, ORDERS)}")
+        if len({folded(part.name) for part in self.parts} - {""}) < len(self.parts):
+            raise ValueError("parts: each part needs a name of its own")
+
+
+NO_FACTS = ZoneFacts()
+
+
+class Identity(Facts, frozen=True):
+    """What OpenRGB said about a device, by which it is recognised again."""
+
+    name: str
+    kind: str
+    vendor: str = ""
+    serial: str = ""
+    address: str = ""  # the part of its location that survives a reboot
+    path: str = ""  # the whole location, which only tells identical devices apart
+    zones: tuple[str, ...] = ()
+
+
+class DeviceFacts(Facts, frozen=True):
+    openrgb: Identity
+    name: Name = ""
+    ignore: bool = False
+    brightness: Percent = 100
+    gamma: Annotated[float, Meta(ge=1, le=3)] = SRGB_GAMMA
+    white: str = ""
+    refresh_seconds: Annotated[int, Meta(ge=0, le=86400)] = 0
+    note: Note = ""
+    zones: dict[str, ZoneFacts] = {}
+    confirmed: dict[str, date] = {}
+
+    def __post_init__(self) -> None:
+        self._tidy_white(self.white)
+        spelling = {folded(key): key for key in self.openrgb.zones}
+        zones = {}
+        for typed, facts in self.zones.items():
+            key = typed if typed in self.openrgb.zones else spelling.get(folded(typed))
+            if key is None:
+                raise ValueError(f"zones: {unknown('zone', typed, self.openrgb.zones)}")
+            if key in zones:
+                raise ValueError(f"zones: {key!r} is listed twice")
+            zones[key] = facts
+        force_setattr(self, "zones", zones)
+
+    def zone(self, key: str) -> ZoneFacts:
+        return self.zones.get(key, NO_FACTS)
+
+    def calibration(self, key: str) -> Calibration:
+        zone = self.zone(key)
+        return Calibration(self.gamma, zone.white or self.white or "#ffffff", zone.order)
+
+
+class Rig(Facts, frozen=True):
+    version: int = 1
+    devices: dict[str, DeviceFacts] = {}
+
+    def __post_init__(self) -> None:
+        if any("/" in key for key in self.devices):
+            raise ValueError("devices: a device's key cannot hold a /")
+
+    def labels(self) -> dict[str, str]:
+        """Each device's name for people: the owner's, or else OpenRGB's, numbered where it repeats."""
+        totals = Counter(facts.openrgb.name for facts in self.devices.values())
+        seen: Counter[str] = Counter()
+        labels = {}
+        for key, facts in self.devices.items():
+            name = facts.openrgb.name
+            seen[name] += 1
+            labels[key] = facts.name or (f"{name} {seen[name]}" if totals[name] > 1 else name)
+        return labels
+
+    def locate(self, id: str) -> tuple[str, str]:
+        """The device and zone keys behind the id of a zone or part."""
+        device, _, rest = id.partition("/")
+        zones = self.devices[device].openrgb.zones
+        return device, rest if rest in zones else next(key for key in zones if rest.startswith(f"{key}/"))
+
+
+def zone_id(device_key: str, zone_key: str) -> str:
+    return f"{device_key}/{zone_key}"
+
+
+def part_id(zone: str, part: Part) -> str:
+    return f"{zone}/{folded(part.name)}"

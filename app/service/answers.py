@@ -1,0 +1,264 @@
+"""What the service does for each request."""
+
+import asyncio
+import os
+import time
+from collections.abc import Sequence
+from functools import singledispatch
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from app.errors import BadInput, Unreachable
+from app.lighting.device import to_text
+from app.lighting.report import State, counted
+from app.lighting.scene import Source
+from app.lighting.select import select, zones_of
+from app.service import requests
+from app.service.lane import Order
+from app.service.lights import RESEND
+from app.service.requests import Reply, Request
+
+if TYPE_CHECKING:
+    from app.service.service import Service
+
+
+async def answer(service: "Service", request: Request) -> Reply:
+    return await _answer(request, service)
+
+
+@singledispatch
+async def _answer(request: object, service: "Service") -> Reply:
+    raise TypeError(f"{request!r} is no request")
+
+
+@_answer.register(requests.Status)
+async def _status(request: requests.Status, service: "Service") -> Reply:
+    if service.resident:
+        await service.lights.read_back()
+    ids = await _select(service, request.zones)
+    if service.demo and not service.resident:
+        await service.lights.settled()
+    return Reply(service.report, _addressed(service, ids))
+
+
+@_answer.register(requests.Apply)
+async def _apply(request: requests.Apply, service: "Service") -> Reply:
+    change, source, scenes = request.change, Source(), service.scenes
+    given = (change.colours, request.image, request.wallpaper, request.scene, request.revision is not None)
+    if sum(map(bool, given)) > 1:
+        raise BadInput("Give only one of: colours, an image, the wallpaper, a scene, a revision.")
+    if change.zones and (request.scene or request.revision is not None):
+        raise BadInput("A scene covers every zone, so it cannot be given to some.")
+    if request.image:
+        from app.desktop.pictures import picture_of
+
+        path = Path(request.image)
+        change = replace(change, colours=(await picture_of(path, service.places.cache)).palette)
+        source = Source("image", to_text(os.fsencode(path.name)))
+    elif request.wallpaper:
+        picture, source = await service.automations.wallpaper.read_now()
+        change = replace(change, colours=picture.palette)
+
+    ids = await _select(service, change.zones)
+    start = scenes.named(request.scene) if request.scene else scenes.scene
+    if request.revision is not None:
+        start = scenes.revision(request.revision).scene
+    scene = scenes.after(start, change, ids, source)
+    if not service.resident and not request.wallpaper and scene.palette != scenes.scene.palette:
+        service.journal.remember("wallpaper", "")  # whichever one is up now is older than these colours
+    if ids:
+        _take_back(service, zones_of(service.lights.rig.value, ids))
+    scenes.declare(scene, request.author, _keys(ids))
+    declared = scenes.current
+    reply = await _confirmed(service, ids)
+    own = [id for id, choice in scene.zones.items() if choice.colours or choice.effect or choice.off]
+    if scenes.current is not declared:
+        return replace(
+            reply, superseded=True, message="A newer scene was declared before this one was confirmed."
+        )
+    if change.colours and own and not ids:
+        return replace(
+            reply, message=f"Own choices stay for {counted(len(own), 'zone')}; --follow drops them."
+        )
+    return reply
+
+
+@_answer.register(requests.Undo)
+async def _undo(request: requests.Undo, service: "Service") -> Reply:
+    await service.lights.connection.current()
+    service.scenes.undo(request.author)
+    return await _confirmed(service)
+
+
+@_answer.register(requests.Restore)
+async def _restore(request: requests.Restore, service: "Service") -> Reply:
+    ids = await _select(service, request.zones)
+    service.lights.order(RESEND if request.resend else Order(), _keys(ids))
+    return await _confirmed(service, ids)
+
+
+@_answer.register(requests.KeepTheirs)
+async def _keep_theirs(request: requests.KeepTheirs, service: "Service") -> Reply:
+    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    zones = service.report.only(ids).zones if ids else service.report.in_state(State.DRIFTED)
+    if zones:
+        service.lights.set_kept(theirs=service.lights.look.theirs | {zone.id for zone in zones})
+        service.journal.add_event("kept theirs", "you", ", ".join(zone.layout.title for zone in zones))
+    return Reply(service.report, message=f"Left to another program: {counted(len(zones), 'zone')}.")
+
+
+@_answer.register(requests.TakeBack)
+async def _take_back_request(request: requests.TakeBack, service: "Service") -> Reply:
+    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    _take_back(service, ids or list(service.lights.look.theirs))
+    return await _confirmed(service, ids)
+
+
+@_answer.register(requests.Pause)
+async def _pause(request: requests.Pause, service: "Service") -> Reply:
+    lights = service.lights
+    await lights.connection.current()
+    if request.paused != lights.paused:
+        service.journal.remember("paused", request.paused)
+        service.journal.add_event("pause", "you", "paused" if request.paused else "resumed")
+        lights.paused = request.paused
+        if not request.paused:  # a wake or a restart may have gone by unanswered
+            service.update_night()
+            for lane in lights.lanes.values():
+                lane.order(Order() if lane.target().wears_flash else RESEND)
+        if service.resident:
+            service.automations.catch_up()
+        service.changed()
+    message = (
+        "Paused: Holdlight writes only when you ask it to." if request.paused else "Automatic writes are on."
+    )
+    return replace(await _confirmed(service), message=message)
+
+
+@_answer.register(requests.Snooze)
+async def _snooze(request: requests.Snooze, service: "Service") -> Reply:
+    service.journal.remember("snoozed_until", time.time() + request.minutes * 60)
+    service.changed()
+    if service.resident:
+        loop = asyncio.get_running_loop()
+        loop.call_later(request.minutes * 60 + 1, service.automations.drift.look_again)
+    quiet = f"No drift notifications for {counted(request.minutes, 'minute')}."
+    return Reply(
+        service.report, message=quiet if request.minutes else "Drift notifications are no longer snoozed."
+    )
+
+
+@_answer.register(requests.EditZones)
+async def _edit_zones(request: requests.EditZones, service: "Service") -> Reply:
+    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    if request.leds is not None:
+        _require_server(service)
+    service.rig_editor.edit_zones(request, ids, service.report)
+    if request.ignore is False:
+        _take_back(service, ids)
+    return await _confirmed(service, ids)
+
+
+@_answer.register(requests.EditDevices)
+async def _edit_devices(request: requests.EditDevices, service: "Service") -> Reply:
+    ids = await _select(service, request.zones)
+    service.rig_editor.edit_devices(request, _keys(ids) or [])
+    return await _confirmed(service, ids)
+
+
+@_answer.register(requests.Forget)
+async def _forget(request: requests.Forget, service: "Service") -> Reply:
+    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    _require_server(service)
+    count = service.rig_editor.forget(ids)
+    return replace(await _confirmed(service), message=f"Forgot {counted(count, 'zone')}.")
+
+
+@_answer.register(requests.SameDevice)
+async def _same_device(request: requests.SameDevice, service: "Service") -> Reply:
+    await service.lights.connection.current()
+    _require_server(service)
+    service.rig_editor.answer(request.question, request.known)
+    return await _confirmed(service)
+
+
+@_answer.register(requests.Identify)
+async def _identify(request: requests.Identify, service: "Service") -> Reply:
+    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    _require_server(service)
+    try:
+        await service.patterns.blink(ids, request.seconds)
+    finally:
+        service.patterns.clear(ids)
+    message = (
+        f"OpenRGB reported the test pattern on {counted(len(ids), 'zone')}. Only you can see what lit up."
+    )
+    return replace(await _confirmed(service, ids), message=message)
+
+
+@_answer.register(requests.Scenes)
+async def _scenes(request: requests.Scenes, service: "Service") -> Reply:
+    message = ""
+    if request.save:
+        service.scenes.save(request.save)
+        message = f"Saved the scene as {request.save.strip()}."
+    if request.delete:
+        service.scenes.delete(request.delete)
+        message = f"Deleted the scene {request.delete}."
+    return Reply(service.report, message=message, scenes=service.scenes.all_named())
+
+
+@_answer.register(requests.History)
+async def _history(request: requests.History, service: "Service") -> Reply:
+    return Reply(service.report, history=tuple(service.journal.history(request.limit)))
+
+
+@_answer.register(requests.Doctor)
+async def _doctor(request: requests.Doctor, service: "Service") -> Reply:
+    from app.service.doctor import examine
+
+    await _status(requests.Status(), service)
+    return Reply(service.report, checks=tuple(examine(service)))
+
+
+@_answer.register(requests.Launch)
+async def _launch(request: requests.Launch, service: "Service") -> Reply:
+    return Reply(service.report, handing_over=service.on_launch(request.tray))
+
+
+async def _select(service: "Service", names: Sequence[str]) -> list[str]:
+    await service.lights.connection.current()
+    if names and not service.lights.rig.value.devices:
+        _require_server(service)
+    return select(service.lights.rig.value, names) if names else []
+
+
+def _require_server(service: "Service") -> None:
+    report = service.report
+    if report.protocol is None:
+        raise Unreachable(f"Cannot reach OpenRGB at {report.server}: {report.problem}. Nothing changed.")
+
+
+def _keys(ids: Sequence[str]) -> list[str] | None:
+    return list(dict.fromkeys(id.partition("/")[0] for id in ids)) or None
+
+
+def _addressed(service: "Service", ids: Sequence[str]) -> tuple[str, ...] | None:
+    return tuple(zones_of(service.lights.rig.value, ids)) or None
+
+
+def _take_back(service: "Service", ids: Sequence[str]) -> None:
+    lights = service.lights
+    if lights.look.theirs.intersection(ids):
+        with lights.retargeting(RESEND):
+            lights.set_kept(theirs=lights.look.theirs.difference(ids))
+
+
+async def _confirmed(service: "Service", ids: Sequence[str] = ()) -> Reply:
+    """The report once the writes are done. A single command waits for all, as its process is about to end."""
+    if service.resident:
+        service.automations.drift.owner_stepped_in()
+    await service.lights.settled(_keys(ids) if service.resident else None)
+    return Reply(service.report, _addressed(service, ids))

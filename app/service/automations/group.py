@@ -1,0 +1,66 @@
+"""Starts the automations, and keeps them in step with the files that people edit."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from app.desktop.files import watch_files
+from app.desktop.notifications import native_notifier
+from app.service.automations.clock import Clock
+from app.service.automations.drift import DriftWatch
+from app.service.automations.log import AutomationLog
+from app.service.automations.power import PowerWatch
+from app.service.automations.wallpaper import WallpaperFollower
+
+if TYPE_CHECKING:
+    from app.service.service import Service
+
+SAVE_SECONDS = 0.1  # an editor may still be writing
+
+
+class Automations:
+    def __init__(self, service: "Service") -> None:
+        self._service = service
+        self.log = AutomationLog(service.journal, service.changed)
+        self.wallpaper = WallpaperFollower(service)
+        self.power = PowerWatch(service)
+        self.drift = DriftWatch(service)
+        self.clock = Clock(service)
+        self._clock_inputs: object = None
+
+    def start(self) -> None:
+        service = self._service
+        self.drift.notifier = self.drift.notifier or native_notifier()
+        service.subscribe(self._report_changed)
+        service.tasks.start("drift", self.drift.run())
+        service.tasks.start("night", self.clock.run())
+        service.tasks.start("power", self.power.run())
+        self.restart_wallpaper()
+        edited = [service.places.settings, service.places.rig]
+        service.tasks.start(
+            "files", watch_files(edited, lambda: service.tasks.start("reload", self._reload()))
+        )
+
+    def restart_wallpaper(self) -> None:
+        self._service.tasks.start("wallpaper", self.wallpaper.run())
+
+    def catch_up(self) -> None:
+        """After a pause or a change of settings."""
+        self.power.update_darkness()
+        for automation in (self.wallpaper, self.drift, self.clock):
+            automation.look_again()
+
+    async def close(self) -> None:
+        if self.drift.notifier:
+            await self.drift.notifier.close()
+
+    def _report_changed(self) -> None:
+        lights = self._service.lights
+        self.drift.look_again()
+        inputs = (lights.connection.link, lights.watched, lights.rig.value, len(lights.lanes))
+        if inputs != self._clock_inputs:
+            self._clock_inputs = inputs
+            self.clock.look_again()
+
+    async def _reload(self) -> None:
+        await asyncio.sleep(SAVE_SECONDS)
+        self._service.reload_files()

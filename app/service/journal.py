@@ -1,0 +1,133 @@
+"""The journal: revisions, named scenes, events, and the little state that outlives a run."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from app.lighting.rig import folded
+from app.lighting.scene import Scene
+from app.service.database import Database, StorageError
+
+T = TypeVar("T")
+KEPT_ROWS = 1000
+KEPT_DAYS = 90
+
+
+class Revision(Struct, frozen=True):
+    number: int
+    at: float
+    author: str
+    undo_to: int | None
+    scene: Scene
+
+
+class Entry(Struct, frozen=True):
+    """A line of history."""
+
+    at: float
+    kind: str
+    author: str
+    text: str
+    revision: int | None = None
+    palette: tuple[str, ...] = ()
+
+    @property
+    def heading(self) -> str:
+        return self.kind if self.revision is None else f"revision {self.revision}"
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.problem = ""  # the last record that could not be kept
+
+    @contextmanager
+    def best_effort(self) -> Iterator[None]:
+        """For records that must not stop the lights. A failure shows in every report until one succeeds."""
+        try:
+            yield
+        except StorageError as problem:
+            self.problem = str(problem)
+        else:
+            self.problem = ""
+
+    def latest(self) -> Revision | None:
+        return next(iter(self._revisions("WHERE number > 0 ORDER BY number DESC LIMIT 1")), None)
+
+    def revision(self, number: int) -> Revision | None:
+        return next(iter(self._revisions("WHERE number = ?", number)), None) if 0 <= number < 2**63 else None
+
+    def put(self, revision: Revision) -> None:
+        *fields, scene = msgspec.structs.astuple(revision)
+        self.database.run(
+            "REPLACE INTO revisions VALUES (?, ?, ?, ?, ?)", *fields, msgspec.json.encode(scene)
+        )
+
+    def _revisions(self, clause: str, *values: object) -> list[Revision]:
+        rows = self.database.run(f"SELECT * FROM revisions {clause}", *values)
+        return [
+            Revision(number, at, author, to, self._decode(scene, Scene))
+            for number, at, author, to, scene in rows
+        ]
+
+    def scenes(self) -> dict[str, Scene]:
+        rows = self.database.run("SELECT name, scene FROM scenes ORDER BY key")
+        return {name: self._decode(scene, Scene) for name, scene in rows}
+
+    def save_scene(self, name: str, scene: Scene) -> None:
+        self.database.run(
+            "REPLACE INTO scenes VALUES (?, ?, ?)", folded(name), name, msgspec.json.encode(scene)
+        )
+
+    def delete_scene(self, name: str) -> bool:
+        return bool(self.database.run("DELETE FROM scenes WHERE key = ? RETURNING key", folded(name)))
+
+    def add_event(self, kind: str, author: str, text: str) -> None:
+        with self.best_effort():
+            self.database.run("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", time.time(), kind, author, text)
+
+    def history(self, limit: int) -> list[Entry]:
+        """Newest first. The lighting from before Holdlight is always the last line."""
+        events = self.database.run(
+            "SELECT at, kind, author, text FROM events ORDER BY id DESC LIMIT ?", limit
+        )
+        turns = self.database.run(
+            "SELECT at, 'chat', 'you', request || ' (' || verdict || ')' FROM turns ORDER BY id DESC LIMIT ?",
+            limit,
+        )
+        revisions = self._revisions("WHERE number > 0 ORDER BY number DESC LIMIT ?", limit)
+        entries = [*(Entry(*row) for row in events + turns), *map(_entry, revisions)]
+        newest = sorted(entries, key=lambda entry: entry.at, reverse=True)[:limit]
+        return newest + [_entry(before) for before in self._revisions("WHERE number = 0")]
+
+    def recall(self, key: str, kind: type[T], default: T) -> T:
+        rows = self.database.run("SELECT value FROM state WHERE key = ?", key)
+        return self._decode(rows[0][0], kind) if rows else default
+
+    def remember(self, key: str, value: object) -> None:
+        self.database.run("REPLACE INTO state VALUES (?, ?)", key, msgspec.json.encode(value))
+
+    def prune(self) -> None:
+        oldest_day = (date.today() - timedelta(days=KEPT_DAYS)).isoformat()
+        with self.best_effort(), self.database.transaction():
+            for table in ("revisions", "events", "turns"):
+                newest = f"(SELECT max(rowid) FROM {table})"
+                self.database.run(f"DELETE FROM {table} WHERE rowid BETWEEN 1 AND {newest} - ?", KEPT_ROWS)
+            for table in ("flash", "spend"):
+                self.database.run(f"DELETE FROM {table} WHERE day < ?", oldest_day)
+
+    def _decode(self, stored: bytes, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(stored, type=kind)
+        except msgspec.DecodeError as problem:
+            raise StorageError(f"{self.database.path} holds a damaged record: {problem}.") from problem
+
+
+def _entry(revision: Revision) -> Entry:
+    scene = revision.scene
+    return Entry(revision.at, "revision", revision.author, scene.describe(), revision.number, scene.palette)

@@ -1,0 +1,227 @@
+"""The lights: a lane for each device that OpenRGB lists and the rig recognises."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from app.errors import HoldlightError
+from app.hardware.connection import Connection
+from app.hardware.reconciler import Patience, Reconciler
+from app.lighting.compare import difference
+from app.lighting.device import Device
+from app.lighting.identity import Question, recognise
+from app.lighting.plan import Resend
+from app.lighting.rig import DeviceFacts, Rig, zone_id
+from app.lighting.scene import Choice, Found, Scene, Source, as_found
+from app.lighting.target import Look, Target
+from app.service.documents import Document
+from app.service.flash import FlashLedger
+from app.service.journal import Journal, Revision
+from app.service.lane import Lane, Order
+
+RESEND = Order(resend=Resend.MODE_AND_COLOURS)
+DEVICES_RETURN_SECONDS = 3.0
+DETECTION_SECONDS = 15.0
+
+
+class Lights:
+    def __init__(
+        self, journal: Journal, rig: Document[Rig], resident: bool, changed: Callable[[], None]
+    ) -> None:
+        self.journal, self.rig, self.resident, self.changed = journal, rig, resident, changed
+        self.look = Look(
+            theirs=journal.recall("theirs", frozenset[str], frozenset()),
+            put_back=journal.recall("put_back", dict[str, Found], {}),
+        )
+        self.paused = journal.recall("paused", bool, False)
+        self.fades = False
+        self.watched = False  # somebody is looking, so changes are read sooner
+        self.resends_on_arrival = resident
+        self.patience = Patience()
+        self.flash = FlashLedger(journal.database)
+        self.lanes: dict[str, Lane] = {}
+        self.questions: dict[int, Question] = {}
+        self.unsaved = ""  # why newly found devices are not in rig.toml
+        self.expecting_until = 0.0
+        self._devices: list[Device] | None = None
+        self._by_handle: dict[int, Lane] = {}
+        self._seen_before = journal.recall("seen_before", set[str], set())
+        self._first_arrivals: set[str] = set()
+        self.connection = Connection("", 0, self._attach, self._pushed)
+
+    def aim_at(self, host: str, port: int) -> None:
+        self._attach(None)
+        self.connection = Connection(host, port, self._attach, self._pushed)
+
+    @property
+    def listed(self) -> bool:
+        return self._devices is not None
+
+    @property
+    def expecting_devices(self) -> bool:
+        link = self.connection.link
+        return bool(link and link.detecting) or time.monotonic() < self.expecting_until
+
+    def expect_devices(self) -> None:
+        """Absent devices raise no alert for a while."""
+        self.expecting_until = time.monotonic() + DETECTION_SECONDS
+        asyncio.get_running_loop().call_later(DETECTION_SECONDS + 0.01, self.changed)
+
+    def facts(self, key: str) -> DeviceFacts:
+        return self.rig.value.devices[key]
+
+    def set_look(self, **changes: Any) -> None:
+        self.look = replace(self.look, **changes)
+        self.changed()
+
+    def set_kept(self, **changes: Any) -> None:
+        """For the parts of the look that survive a restart."""
+        for name, value in changes.items():
+            self.journal.remember(name, value)
+        self.set_look(**changes)
+
+    def order(self, order: Order, keys: Collection[str] | None = None) -> None:
+        for key, lane in self.lanes.items():
+            if keys is None or key in keys:
+                lane.order(order)
+        self.changed()
+
+    @contextmanager
+    def retargeting(self, order: Order | None = None) -> Iterator[None]:
+        """Reconciles the devices whose target the block changes, and leaves drift on the others alone."""
+        before = {lane: lane.target() for lane in self.lanes.values()}
+        yield
+        for lane in self.lanes.values():
+            if lane in before and before[lane] != lane.target():
+                lane.order(order or Order())
+        self.changed()
+
+    async def settled(self, keys: Collection[str] | None = None) -> None:
+        """Waits for these devices' orders, through any rescan that falls in between."""
+        for _ in range(5):
+            lanes = [lane for key, lane in self.lanes.items() if keys is None or key in keys]
+            if tasks := [lane.task for lane in lanes if lane.task]:
+                await asyncio.wait(tasks)
+            if self.connection.link is None:
+                return
+            await self.connection.current()
+            if all(self.lanes.get(lane.key) in (lane, None) for lane in lanes):
+                return
+
+    async def read_back(self) -> None:
+        await self.connection.current()
+        for lane in self.lanes.values():
+            lane.look_again()
+        if tasks := [lane.task for lane in self.lanes.values() if lane.task and not lane.applying]:
+            await asyncio.wait(tasks)
+
+    def recognise(self, settled: dict[int, str] | None = None) -> None:
+        """Matches the listed devices with the rig, and opens and closes lanes to suit."""
+        link = self.connection.link
+        if self._devices is None or link is None:
+            return
+        live = {handle: lane.device for handle, lane in self._by_handle.items()}
+        devices = [live.get(device.handle, device) for device in self._devices]
+        chosen = {id.partition("/")[0] for id in (*self.look.scene.zones, *self.look.theirs)}
+        bound = {handle: lane.key for handle, lane in self._by_handle.items()} | (settled or {})
+        found = recognise(self.rig.value, devices, chosen, bound)
+        self._save(found.rig)
+        self.questions = found.questions
+        self._close_lanes(keep=found.keys)
+        for device in devices:
+            if device.handle in found.keys and device.handle not in self._by_handle:
+                lane = Lane(found.keys[device.handle], Reconciler(link, device, self.patience), self)
+                self.lanes[lane.key] = self._by_handle[device.handle] = lane
+                self._arrived(lane)
+        self.changed()
+
+    def admit(self, lane: Lane, target: Target, writes: int, automatic: bool) -> bool:
+        if lane.key not in self._seen_before:
+            with self.journal.best_effort():
+                self._keep_as_before(lane)
+        if not target.wears_flash:
+            return True
+        with self.journal.best_effort():
+            return self.flash.admit(lane.key, writes, automatic)
+        return False  # a write that cannot be counted is not made
+
+    def pass_ended(self, lane: Lane) -> None:
+        """Forgets how a zone was before a test pattern, once readback shows that it is put back."""
+        if not self.look.put_back:
+            return
+        target = lane.target()
+        done = {
+            zone_id(lane.key, zone.key)
+            for zone in lane.device.zones
+            if zone.index in target.zones and not difference(lane.device, zone, target)
+        } - self.look.patterns.keys()
+        if done & self.look.put_back.keys():
+            with self.journal.best_effort():
+                self.set_kept(put_back={id: was for id, was in self.look.put_back.items() if id not in done})
+
+    def close(self) -> None:
+        self._close_lanes(keep={})
+
+    def _attach(self, devices: list[Device] | None) -> None:
+        if devices is not None and self._devices is None and self.resident:
+            self.expect_devices()
+        self._devices = devices
+        if devices is None:
+            self.questions = {}
+            self.close()
+            self.changed()
+        else:
+            self.recognise()
+
+    def _close_lanes(self, keep: dict[int, str]) -> None:
+        for handle, lane in list(self._by_handle.items()):
+            if keep.get(handle) != lane.key:
+                lane.close()
+                del self._by_handle[handle], self.lanes[lane.key]
+
+    def _arrived(self, lane: Lane) -> None:
+        first = lane.key not in self._first_arrivals
+        self._first_arrivals.add(lane.key)
+        interrupted_test = any(id.startswith(f"{lane.key}/") for id in self.look.put_back)
+        if not self.resends_on_arrival or (self.paused and not interrupted_test):
+            return
+        if not lane.target().wears_flash:
+            lane.order(RESEND)
+            return
+        lane.order(Order())
+        if first:
+            lane.order_later(DEVICES_RETURN_SECONDS, RESEND)
+
+    def _pushed(self, handle: int, pushed: Device | bytes | None) -> None:
+        if lane := self._by_handle.get(handle):
+            lane.pushed(pushed)
+
+    def _save(self, rig: Rig) -> None:
+        if rig == self.rig.value:
+            return
+        found = {key: facts for key, facts in rig.devices.items() if facts != self.rig.value.devices.get(key)}
+        try:
+            self.rig.edit(lambda latest: replace(latest, devices=rig.devices | latest.devices | found))
+            self.unsaved = ""
+        except HoldlightError as problem:
+            self.rig.value, self.unsaved = rig, f"New devices are known only until Holdlight stops. {problem}"
+
+    def _keep_as_before(self, lane: Lane) -> None:
+        """Adds a device to revision 0, the lighting from before Holdlight, ahead of the first write to it."""
+        device = lane.device
+        with self.journal.database.transaction():
+            if not device.is_blank:
+                before = self.journal.revision(0)
+                zones = {
+                    zone_id(lane.key, z.key): Choice(found=as_found(device, z))
+                    for z in device.zones
+                    if z.slots
+                }
+                scene = Scene(source=Source("before"), zones=(before.scene.zones if before else {}) | zones)
+                self.journal.put(Revision(0, before.at if before else time.time(), "OpenRGB", None, scene))
+            self.journal.remember("seen_before", self._seen_before | {lane.key})
+        self._seen_before.add(lane.key)

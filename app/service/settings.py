@@ -1,0 +1,95 @@
+"""The schema of settings.toml. The settings page and the reference in docs/ are made from it."""
+
+from datetime import time
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+
+from app.errors import BadInput
+from app.lighting.scene import Percent, Warmth
+
+DEFAULT_PORT = 6742
+Clock = Annotated[str, Meta(pattern=r"^([01]?\d|2[0-3]):[0-5]\d(:\d\d)?$")]
+Dollars = Annotated[float, Meta(ge=0, le=1000)]
+
+
+def parse_server(text: str) -> tuple[str, int]:
+    try:
+        address = urlsplit(f"//{text.strip()}")
+        host, port = address.hostname, DEFAULT_PORT if address.port is None else address.port
+        if not host or not port or address.path or " " in host:
+            raise ValueError(text)
+        host.encode("idna")
+    except ValueError:
+        raise BadInput(f"{text[:80]!r} is no server address. Give HOST:PORT, as in 127.0.0.1:6742.") from None
+    return "127.0.0.1" if host == "localhost" else host, port
+
+
+class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class LightSettings(Section, frozen=True):
+    server: Annotated[str, Meta(title="OpenRGB's address")] = "127.0.0.1:6742"
+    fades: Annotated[bool, Meta(title="Fade between scenes")] = True
+
+    def __post_init__(self) -> None:
+        try:
+            parse_server(self.server)
+        except BadInput as problem:
+            raise ValueError(f"server: {problem}") from problem
+
+
+class WallpaperSettings(Section, frozen=True):
+    follow: Annotated[bool, Meta(title="Follow the wallpaper")] = True
+    path: Annotated[str, Meta(title="Use this file or folder instead")] = ""
+    monitor: Annotated[str, Meta(title="Monitor, if not the primary one")] = ""
+
+
+class DriftSettings(Section, frozen=True):
+    notify: Annotated[bool, Meta(title="Notify when the lights drift")] = True
+    restore_automatically: Annotated[bool, Meta(title="Restore automatically")] = False
+
+
+class SleepSettings(Section, frozen=True):
+    off_on_sleep: Annotated[bool, Meta(title="Lights off while asleep")] = False
+    off_on_lock: Annotated[bool, Meta(title="Lights off while the screen is locked")] = False
+    rescan_after_wake: Annotated[bool, Meta(title="Have OpenRGB rescan after waking")] = False
+
+
+class NightSettings(Section, frozen=True):
+    enabled: Annotated[bool, Meta(title="Use night hours")] = False
+    start: Annotated[Clock, Meta(title="From")] = "22:00"
+    end: Annotated[Clock, Meta(title="Until")] = "07:00"
+    brightness: Annotated[Percent, Meta(title="Brightness at most")] = 30
+    warmth: Annotated[Warmth, Meta(title="Warmth at least")] = 40
+
+    def covers(self, now: time) -> bool:
+        start, end = (time(*map(int, clock.split(":")[:2])) for clock in (self.start, self.end))  # type: ignore[arg-type]
+        return self.enabled and (start <= now < end if start <= end else not end <= now < start)
+
+
+class Price(Section, frozen=True):
+    """US dollars per million tokens."""
+
+    input: Dollars
+    output: Dollars
+
+
+class AgentSettings(Section, frozen=True):
+    daily_budget_usd: Annotated[Dollars, Meta(title="Daily budget in US dollars")] = 0.50
+    model: Annotated[str, Meta(title="Agent's model")] = "claude-sonnet-5-6"
+    auditor_model: Annotated[str, Meta(title="Auditor's model")] = "claude-haiku-5-5"
+    effort: Annotated[Literal["low", "medium", "high"], Meta(title="Effort")] = "low"
+    prices: Annotated[dict[str, Price], Meta(title="Prices of models that Holdlight does not know")] = {}
+
+
+class Settings(Section, frozen=True):
+    version: int = 1
+    lights: Annotated[LightSettings, Meta(title="Lights")] = LightSettings()
+    wallpaper: Annotated[WallpaperSettings, Meta(title="Wallpaper")] = WallpaperSettings()
+    drift: Annotated[DriftSettings, Meta(title="Drift")] = DriftSettings()
+    sleep: Annotated[SleepSettings, Meta(title="Sleep and lock")] = SleepSettings()
+    night: Annotated[NightSettings, Meta(title="Night")] = NightSettings()
+    agent: Annotated[AgentSettings, Meta(title="Assistant")] = AgentSettings()

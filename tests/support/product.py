@@ -1,0 +1,116 @@
+"""Holdlight as its owner meets it: the command, and a service in front of simulated hardware."""
+
+import asyncio
+import contextlib
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.hardware.simulator.catalogue import build
+from app.hardware.simulator.machine import Fixture
+from app.hardware.simulator.server import Simulator
+from app.lighting.change import Change
+from app.service.places import find_places
+from app.service.requests import Apply
+from app.service.service import Service
+
+HOLDLIGHT = str(Path(sys.executable).with_name("holdlight"))
+RED, GREEN, BLUE, BLACK = b"\xff\0\0", b"\0\xff\0", b"\0\0\xff", bytes(3)
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def zone(self, device):
+        return next(
+            zone for zone in self.json["zones"] if device in (zone["device"], zone["name"], zone["id"])
+        )
+
+
+async def holdlight(*words):
+    """Runs the real command. It is async so that a simulator in this process can answer."""
+    command = [HOLDLIGHT, *map(str, words)]
+    done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True, timeout=80)
+    assert "Traceback" not in done.stderr, done.stderr
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def sticks(count, bus=1):
+    return [build("ene", location=f"I2C: /dev/i2c-{bus}, address {0x70 + n:#x}") for n in range(count)]
+
+
+def board(**chains):
+    """The AORUS board, with chains of these lengths set up on its headers."""
+    machine = build("aorus")
+    for zone in machine.reported.zones:
+        if leds := chains.get(zone.name):
+            machine.resize(zone.index, leds)
+            machine.fixtures.append(Fixture(zone.name, zone.name, leds))
+    return machine
+
+
+def light(machine, zone=None):
+    """What the LEDs physically show: bytes, or the name of an effect."""
+    return machine.shows(next(fixture for fixture in machine.fixtures if zone in (None, fixture.zone)))
+
+
+def all_show(machines, colour):
+    return all(machine.shows(f) == colour * f.leds for machine in machines for f in machine.fixtures)
+
+
+@contextlib.asynccontextmanager
+async def simulated(machines, protocol=6):
+    simulator = Simulator(machines, protocol)
+    await simulator.start()
+    simulator.address = f"127.0.0.1:{simulator.port}"
+    try:
+        yield simulator
+    finally:
+        await simulator.stop()
+
+
+class Notices:
+    """A notifier that keeps what it was asked to show."""
+
+    def __init__(self):
+        self.shown, self.visible = [], False
+
+    async def show(self, title, body, actions):
+        self.shown.append((title, body))
+        self.actions, self.visible = actions, True
+
+    async def withdraw(self):
+        self.visible = False
+
+    async def close(self):
+        await self.withdraw()
+
+
+@contextlib.asynccontextmanager
+async def serving(server, resident=True, fades=False):
+    """A connected service. `server` is a simulator or a real one."""
+    service = Service(find_places(), server.address, resident)
+    service.notices = service.automations.drift.notifier = Notices()
+    async with service:
+        if resident:
+            service.set_setting("lights", fades=fades)
+        await service.lights.connection.current()
+        await service.lights.settled()
+        yield service
+
+
+async def apply(service, *colours, zone=None, **change):
+    return await service.ask(Apply(Change((zone,) if zone else (), colours, **change)))
+
+
+def zone_of(report, id):
+    return next(zone for zone in report.zones if id in (zone.id, zone.layout.zone, zone.layout.title))
