@@ -43,6 +43,10 @@ class Vote(NamedTuple):
     saturation: float
     rgb: Triple
 
+    @property
+    def vivid(self) -> bool:
+        return self.weight >= self.area * VIVID
+
 
 class Candidate(NamedTuple):
     """One hue as a light, with the votes near it."""
@@ -81,9 +85,10 @@ def _without_grain(votes: list[Vote], from_afar: list[Vote]) -> list[Vote]:
     for vote in from_afar:
         spare[_sector(vote.hue, NEAR)] += vote.area
     for vote in votes:
-        spare[_sector(vote.hue, NEAR)] -= vote.area / 3
+        # What a vivid accent shows from afar must not vouch for the grain around it.
+        spare[_sector(vote.hue, NEAR)] -= vote.area if vote.vivid else vote.area / 3
     lasts = [spare[n - 1] + spare[n] + spare[(n + 1) % len(spare)] > 0 for n in range(len(spare))]
-    return [vote for vote in votes if vote.weight >= vote.area * VIVID or lasts[_sector(vote.hue, NEAR)]]
+    return [vote for vote in votes if vote.vivid or lasts[_sector(vote.hue, NEAR)]]
 
 
 def _votes(swatches: Iterable[Swatch]) -> list[Vote]:
