@@ -40,7 +40,7 @@ async def _status(request: requests.Status, service: "Service") -> Reply:
     ids = await _select(service, request.zones)
     if service.demo and not service.resident:
         await service.lights.settled()
-    return Reply(service.report, _addressed(service, ids))
+    return Reply(service.report, _addressed(service, ids), selected=tuple(ids))
 
 
 @_answer.register(requests.Apply)

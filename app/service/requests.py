@@ -169,6 +169,7 @@ class Reply(Struct, frozen=True):
     history: tuple[Entry, ...] = ()
     checks: tuple[Check, ...] = ()
     handing_over: bool = False
+    selected: tuple[str, ...] = ()  # for Status, the ids of the zones and parts that were named
 
     @property
     def scoped(self) -> Report:
