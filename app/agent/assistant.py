@@ -1,0 +1,152 @@
+"""The assistant as the panel and the command line see it: text in, a finished turn out."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from msgspec.structs import replace
+
+from app.agent import key
+from app.agent.budget import Budget
+from app.agent.built_in import BuiltIn, understand
+from app.agent.history import Earlier, History
+from app.agent.model_turn import ModelTurn
+from app.agent.phrases import WHAT_WORKS
+from app.agent.stops import Interrupted, Offline, Unavailable
+from app.agent.text import KEY_PATTERN, plain
+from app.agent.toolbox import Toolbox
+from app.agent.tools import GoToRevision
+from app.agent.turn import Turn, Verdict, remedy
+from app.errors import BadInput, HoldlightError
+from app.service.database import StorageError
+from app.service.documents import read_document
+from app.service.places import Places
+from app.service.requests import Door
+from app.service.settings import Settings
+
+LONGEST_REQUEST = 2000
+TURN_SECONDS = 120
+OFFLINE_SECONDS = 30
+NO_KEY = f"No API key is set: enter one in the chat panel, or set {key.VARIABLE}."
+MODEL_AUTHOR, BUILT_IN_AUTHOR = "the assistant", "a built-in phrase"
+
+
+class Assistant:
+    def __init__(self, door: Door, places: Places, seconds: float = TURN_SECONDS) -> None:
+        self._door, self._places, self._seconds = door, places, seconds
+        self.budget, self._history = Budget(places), History(places)
+        self.entered_key = ""  # for this run, where no keyring would take it
+        self._work: asyncio.Task[None] | None = None
+        self._stopped = False
+        self._offline_until = 0.0
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.entered_key) or key.key_is_set()
+
+    async def turn(
+        self, text: str, on_text: Callable[[str], None] = lambda text: None, built_in: bool = False
+    ) -> Turn:
+        """`on_text` gets the model's words so far, which nothing has checked. `built_in` spares the model."""
+        if len(text) > LONGEST_REQUEST:
+            raise BadInput(f"A request is at most {LONGEST_REQUEST} characters, and this has {len(text)}.")
+        if KEY_PATTERN.search(text) or (self.entered_key and self.entered_key in text):
+            raise BadInput("That looks like an API key, so it was neither sent nor kept. Use the key field.")
+        if not (request := plain(text)):
+            raise BadInput(f"Say what you would like. {WHAT_WORKS}")
+
+        async def answer(box: Toolbox, earlier: Sequence[Earlier]) -> Turn:
+            if built_in or box.report.protocol is None:
+                return await self._built_in(request, box, earlier)
+            if not self.has_key:
+                return await self._built_in(request, box, earlier, if_refused=NO_KEY)
+            if time.monotonic() < self._offline_until and await understand(request, box, earlier):
+                return await self._built_in(request, box, earlier)
+            return await self._by_model(request, box, earlier, on_text)
+
+        return await self._journalled(request, answer)
+
+    async def undo(self, revision: int) -> Turn:
+        """For a receipt's button: back to the revision from before its turn."""
+        return await self._journalled(
+            "Undo", lambda box, _: BuiltIn("Undo", box).act([GoToRevision(revision)], "Undone")
+        )
+
+    def stop(self) -> None:
+        """The turn that is running still returns, with an account of what had changed."""
+        self._stopped = True
+        if self._work:
+            self._work.cancel()
+
+    async def _journalled(
+        self, request: str, answer: Callable[[Toolbox, Sequence[Earlier]], Awaitable[Turn]]
+    ) -> Turn:
+        self._stopped = False
+        earlier = self._history.recent()
+        id = self._history.begin(request)
+        box = Toolbox(self._door, BUILT_IN_AUTHOR)
+        await box.begin()
+        turn = await answer(box, earlier)
+        try:
+            self._history.end(id, turn)
+        except StorageError as problem:
+            return replace(turn, notes=(*turn.notes, f"This turn is not in the journal. {problem}"))
+        return turn
+
+    async def _built_in(
+        self, request: str, box: Toolbox, earlier: Sequence[Earlier], if_refused: str = ""
+    ) -> Turn:
+        box.author, built_in = BUILT_IN_AUTHOR, BuiltIn(request, box)
+        reachable = box.report.protocol is not None
+        if (reachable or box.report.zones) and (phrase := await understand(request, box, earlier)):
+            at_night = box.report.overlay == "Night hours"
+            night = read_document(self._places.settings, Settings).night if at_night else None
+            return await built_in.run(phrase, earlier, night)
+        if not reachable:
+            return built_in.ending(Verdict.FAILED, f"Nothing changed. {remedy(box)}")
+        words = ("Nothing changed: that is not a built-in phrase.", if_refused, WHAT_WORKS)
+        return built_in.ending(Verdict.REFUSED, " ".join(filter(None, words)))
+
+    async def _by_model(
+        self, request: str, box: Toolbox, earlier: Sequence[Earlier], on_text: Callable[[str], None]
+    ) -> Turn:
+        box.author = MODEL_AUTHOR
+        model = ModelTurn(request, box, earlier, on_text)
+        problem = await self._run(model)
+        if isinstance(problem, Offline):
+            self._offline_until = time.monotonic() + OFFLINE_SECONDS
+        if problem is None or isinstance(problem, Interrupted) or model.has_a_record:
+            turn = await model.conclude(str(problem or ""))
+        else:
+            box.errors.clear()
+            await box.read()
+            turn = await self._built_in(request, box, earlier, if_refused=str(problem))
+            notes = () if turn.verdict is Verdict.REFUSED else (str(problem),)
+            turn = replace(turn, notes=notes, cost=model.cost)
+        if turn.cost and (warning := self.budget.today().warning):
+            return replace(turn, notes=(*turn.notes, warning))
+        return turn
+
+    async def _run(self, model: ModelTurn) -> HoldlightError | None:
+        """Returns what ended it early."""
+        if self._stopped:
+            return Interrupted("You stopped it.")
+        self._work = asyncio.create_task(model.run(self._key, self.budget, self._seconds))
+        try:
+            await asyncio.wait_for(self._work, self._seconds)
+        except TimeoutError:
+            return Unavailable(f"The model had not finished after {self._seconds:g} seconds.")
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            return Interrupted("You stopped it.")
+        except HoldlightError as problem:
+            return problem
+        finally:
+            self._work = None
+        return None
+
+    def _key(self) -> str:
+        if found := self.entered_key or key.find_key():
+            return found
+        raise Unavailable(NO_KEY)

@@ -1,0 +1,152 @@
+"""Carries out a built-in phrase, through the same tools and the same claim check as the model."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from app.agent import tools
+from app.agent.claims import ClaimCheck
+from app.agent.history import Earlier
+from app.agent.looks import DIRECTIONS
+from app.agent.phrases import Phrase, readings
+from app.agent.toolbox import Toolbox
+from app.agent.tools import Claim, SetLighting, Tool, read_arguments
+from app.agent.turn import Turn, Verdict, receipt, remedy, status
+from app.errors import BadInput
+from app.lighting.change import RANGES
+from app.lighting.scene import FOLLOW
+from app.service.settings import NightSettings
+
+# The level that each direction moves, and its steps for "a bit", nothing and "much".
+STEPS = {
+    "warmer": ("warmth", (12, 30, 60)),
+    "cooler": ("warmth", (-12, -30, -60)),
+    "brighter": ("brightness", (10, 20, 45)),
+    "dimmer": ("brightness", (-10, -20, -45)),
+    "more_vivid": ("saturation", (15, 30, 60)),
+    "less_vivid": ("saturation", (-15, -30, -60)),
+}
+DIMMEST = 5  # "dimmer" never means off
+RELIT = 50
+
+
+async def understand(text: str, box: Toolbox, earlier: Sequence[Earlier]) -> Phrase | None:
+    for phrase in readings(text):
+        if phrase.action == "again":
+            last = earlier[-1].detail.claims if earlier else ()
+            if phrase.zone or len(last) != 1 or last[0].kind not in DIRECTIONS or len(last[0].zones) > 1:
+                continue
+            phrase = replace(phrase, action=last[0].kind, zone="".join(last[0].zones))
+        try:
+            if not phrase.zone or await box.find([phrase.zone]):
+                return phrase
+        except BadInput:
+            continue  # no zone has that name, so this is not the reading
+    return None
+
+
+class BuiltIn:
+    def __init__(self, request: str, box: Toolbox) -> None:
+        self._request, self._box = request, box
+
+    async def run(self, phrase: Phrase, earlier: Sequence[Earlier], night: NightSettings | None) -> Turn:
+        box, action = self._box, phrase.action
+        zones = (phrase.zone,) if phrase.zone else ()
+        if action == "status":
+            if box.report.protocol is None:
+                return self.ending(Verdict.FAILED, remedy(box))
+            return self.ending(Verdict.NO_CHANGE, status(box.report))
+        if action == "undo":
+            return await self.act([self._undo(earlier)], "Undone")
+        if action == "restore":
+            return await self.act([tools.Reapply()], "Sent again")
+        if action == "wallpaper":
+            return await self.act(
+                [tools.UseWallpaper(follow=True)], "Matched the wallpaper", Claim("wallpaper")
+            )
+        if action == "colour":
+            claim = Claim("colour", zones, (phrase.colour,))
+            return await self.act([self._paint(zones, phrase.colour)], f"Now {phrase.colour}", claim)
+        claim = read_arguments(Claim, {"kind": action, "zones": zones})
+        if action in ("on", "off"):
+            return await self.act([self._power(zones, action == "on")], f"Now {action}", claim)
+        word = action.replace("_", " ")
+        if not box.report.scene.power:
+            return self.ending(Verdict.FAILED, f'The lights are off, so they cannot look {word}. Say "on".')
+        if calls := await self._step(phrase, night):
+            return await self.act(calls, f"Now {word}", claim)
+        limit = "night hours allow" if night and action in ("brighter", "cooler") else "it goes"
+        return self.ending(
+            Verdict.NO_CHANGE, f"Nothing changed: the {STEPS[action][0]} is as far as {limit}."
+        )
+
+    async def act(self, calls: Sequence[Tool], success: str, *claims: Claim) -> Turn:
+        box = self._box
+        for call in calls:
+            await box.run(call)
+        if box.errors:
+            return self.ending(Verdict.FAILED, box.errors[0])
+        if box.failures or box.report.protocol is None or not box.owed:
+            partly = box.altered and box.report.protocol and len(box.failures) < len(box.owed)
+            opening = "That worked only in part." if partly else "That did not work."
+            return self.ending(Verdict.FAILED, f"{opening} {remedy(box)}".strip())
+        if any(reply.superseded for _, reply in box.done):
+            return self.ending(Verdict.FAILED, "A newer scene was declared before this one was confirmed.")
+        if facts := await ClaimCheck(box).false_claims(claims):
+            return self.ending(Verdict.FAILED, " ".join(facts))
+        if box.changed or isinstance(calls[0], tools.Reapply):
+            return replace(self.ending(Verdict.VERIFIED, f"{success}."), claims=claims)
+        return self.ending(Verdict.NO_CHANGE, "Nothing changed: it was already so.")
+
+    def ending(self, verdict: Verdict, answer: str) -> Turn:
+        box = self._box
+        return Turn(self._request, verdict, answer, receipt(box), box.report, True, calls=tuple(box.calls))
+
+    def _undo(self, earlier: Sequence[Earlier]) -> Tool:
+        """A turn that made several revisions is undone as one."""
+        last, now = earlier[-1].detail if earlier else None, self._box.report.revision
+        if last and now and last.undo_to is not None and last.revision == now and now - last.undo_to > 1:
+            return tools.GoToRevision(last.undo_to)
+        return tools.StepBack()
+
+    def _paint(self, zones: tuple[str, ...], colour: str) -> Tool:
+        """Someone who asks for blue means blue, so the scene's tint is taken off it."""
+        scene = self._box.report.scene
+        if zones:
+            saturation = min(200, round(10_000 / max(scene.saturation, 1)))
+            return SetLighting(zones, (colour,), warmth=-scene.warmth, saturation=saturation)
+        return SetLighting((), (colour,), True, scene.brightness or RELIT, 0, 100, follow=True)
+
+    def _power(self, zones: tuple[str, ...], on: bool) -> Tool:
+        report = self._box.report
+        if on and not zones:
+            if not report.scene.brightness:
+                return SetLighting(power=True, brightness=RELIT)
+            known = {zone.id for zone in report.zones}
+            zones = tuple(id for id, choice in report.scene.zones.items() if choice.off and id in known)
+        return SetLighting(zones, power=on)
+
+    async def _step(self, phrase: Phrase, night: NightSettings | None) -> list[Tool]:
+        """One call for each different value. None is needed where the level is at its end."""
+        level, steps = STEPS[phrase.action]
+        step, (least, most), scene = steps[phrase.size], RANGES[level], self._box.report.scene
+        least = DIMMEST if level == "brightness" else least
+        if phrase.zone:
+            ids = await self._box.find([phrase.zone])
+            starts = {id: getattr(scene.zones.get(id, FOLLOW), level) for id in ids}
+        else:
+            start = getattr(scene, level)
+            if night and level == "brightness":  # start from what the owner sees
+                most, start = night.brightness, min(start, night.brightness)
+            elif night and level == "warmth":
+                least, start = night.warmth, max(start, night.warmth)
+            starts = {"": start}
+        targets: dict[int, list[str]] = {}
+        for id, start in starts.items():
+            value = max(least, min(most, start + step))
+            if (value - start) * step > 0:
+                targets.setdefault(value, []).append(id)
+        return [
+            read_arguments(SetLighting, {"zones": [*filter(None, ids)], level: value})
+            for value, ids in targets.items()
+        ]

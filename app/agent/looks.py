@@ -1,0 +1,166 @@
+"""What readback looks like to the eye: its colours, and which way they have moved."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from colorsys import rgb_to_hsv
+from functools import lru_cache
+from math import dist
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from app.colour.adjust import warmth_of
+from app.colour.led import Calibration, as_seen, from_duty, split_leds
+from app.colour.names import parse_colour
+from app.colour.space import Triple, encode, to_light, to_oklab, with_peak
+from app.lighting.report import Report, ZoneReport
+from app.lighting.rig import part_id
+from app.lighting.spread import Tone, spread
+
+BLACK = "#000000"
+# On an LED, CSS's green and purple are dim, its pink is nearly white and its orange is yellow.
+SPOKEN = {
+    "green": "#00ff00",
+    "purple": "#9000ff",
+    "pink": "#ff50b0",
+    "orange": "#ff8000",
+    "amber": "#ffa000",
+    "warm white": "#ffd0a0",
+    "cool white": "#e0ecff",
+}
+SAME_HUE, SAME_SATURATION, GREY = 27 / 360, 0.4, 0.2
+DISTINCT = 0.07  # in OKLab
+MOVED = 0.001
+MUCH_MORE_LIGHT = 0.2
+
+
+def spoken_colour(text: str) -> str:
+    return SPOKEN.get(text.strip().casefold()) or parse_colour(text)
+
+
+def area(report: Report, id: str) -> ZoneReport | None:
+    """A zone, or a named part of one cut down to its own LEDs."""
+    for zone in report.zones:
+        if zone.id == id:
+            return zone
+        start, facts = 0, zone.layout.facts
+        for part in facts.parts:
+            if part_id(zone.id, part) == id:
+                first = len(zone.reported) // 3 - start - part.leds if facts.reverse else start
+                cut = slice(max(first, 0) * 3, max(first + part.leds, 0) * 3)
+                layout = replace(zone.layout, title=part.name)
+                return replace(zone, layout=layout, target=zone.target[cut], reported=zone.reported[cut])
+            start += part.leds
+    return None
+
+
+def colours_of(zone: ZoneReport) -> list[str]:
+    """One for each LED. An effect has none: its colour buffer is stale."""
+    leds = [] if zone.reported_effect else split_leds(zone.reported)
+    return [as_seen(led, zone.layout.calibration) for led in leds]
+
+
+def is_dark(zone: ZoneReport) -> bool:
+    return not zone.reported_effect and not any(zone.reported)
+
+
+def differs(old: ZoneReport | None, new: ZoneReport) -> bool:
+    return old is None or (old.reported, old.reported_effect) != (new.reported, new.reported_effect)
+
+
+def swatches(zones: Iterable[ZoneReport], most: int) -> tuple[str, ...]:
+    """The commonest colours that can be told apart, in the order in which they occur."""
+    counts = Counter(colour for zone in zones for colour in colours_of(zone))
+    kept: list[str] = []
+    for colour, _ in counts.most_common():
+        if len(kept) < most and all(dist(_lab(colour), _lab(other)) > DISTINCT for other in kept):
+            kept.append(colour)
+    return tuple(colour for colour in counts if colour in kept)
+
+
+def shows(zones: Sequence[ZoneReport]) -> str:
+    effects = dict.fromkeys(f"the effect {zone.reported_effect}" for zone in zones if zone.reported_effect)
+    return " ".join((*swatches(zones, 4), *effects)) or "nothing"
+
+
+def alike(first: str, second: str) -> bool:
+    """Whether two colours would be given the same name, however bright each is."""
+    if BLACK in (first, second):
+        return first == second
+    (hue, saturation), (other_hue, other_saturation) = _tint(first), _tint(second)
+    if max(saturation, other_saturation) < GREY:
+        return True
+    if min(saturation, other_saturation) < GREY / 4:
+        return False
+    turn = abs(hue - other_hue)
+    return min(turn, 1 - turn) <= SAME_HUE and abs(saturation - other_saturation) <= SAME_SATURATION
+
+
+def with_blends(colours: Sequence[str]) -> set[str]:
+    """These colours, and those that a zone shows between any two of them."""
+    neutral = Calibration()
+    pairs = [(first, second) for first in colours for second in colours if first < second]
+    frames = b"".join(spread(pair, 24, Tone(100, 0, 100, neutral)) for pair in pairs)
+    return {*colours, *(as_seen(led, neutral) for led in split_leds(frames))}
+
+
+def _peak(light: Triple) -> float:
+    return encode(max(light))
+
+
+def _lightness(light: Triple) -> float:
+    return to_oklab(light)[0]
+
+
+def _vividness(light: Triple) -> float:
+    return 1 - encode(min(with_peak(light, 1)))
+
+
+Pair = tuple[ZoneReport, ZoneReport]
+Measure = Callable[[Triple], float]
+DIRECTIONS: dict[str, tuple[Measure, int]] = {
+    "warmer": (warmth_of, 1),
+    "cooler": (warmth_of, -1),
+    "brighter": (_peak, 1),
+    "dimmer": (_peak, -1),
+    "more_vivid": (_vividness, 1),
+    "less_vivid": (_vividness, -1),
+}
+
+
+def went(direction: str, pairs: Sequence[Pair]) -> int:
+    """1 if these zones, on average, moved this way; -1 if the opposite way; 0 if nowhere."""
+    measure, sign = DIRECTIONS[direction]
+    moved = _movement(measure, pairs)
+    if measure is _peak and abs(moved) < 10 * MOVED:  # white is brighter than blue at the same peak
+        lighter = _movement(_lightness, pairs)
+        moved = lighter if abs(lighter) > MUCH_MORE_LIGHT else moved * (abs(moved) > 3 * MOVED)
+    return 0 if abs(moved) < MOVED else sign if moved > 0 else -sign
+
+
+def _movement(measure: Measure, pairs: Sequence[Pair]) -> float:
+    steps = []
+    for old, new in pairs:
+        # An effect cannot be measured, so the start is then what was declared.
+        start = old.reported if old.reported_effect == new.reported_effect else old.target
+        ends = [_mean(measure, frame, new.layout.calibration) for frame in (start, new.reported)]
+        if ends[0] is not None and ends[1] is not None:
+            steps.append(ends[1] - ends[0])
+    return fmean(steps) if steps else 0
+
+
+@lru_cache(maxsize=256)
+def _mean(measure: Measure, frame: bytes, calibration: Calibration) -> float | None:
+    leds = Counter(led for led in split_leds(frame) if any(led) or measure in (_peak, _lightness))
+    values = [measure(from_duty(led, calibration)) for led in leds]
+    return fmean(values, list(leds.values())) if values else None
+
+
+@lru_cache(maxsize=512)
+def _tint(colour: str) -> tuple[float, float]:
+    return rgb_to_hsv(*map(encode, with_peak(to_light(colour), 1)))[:2]
+
+
+@lru_cache(maxsize=512)
+def _lab(colour: str) -> Triple:
+    return to_oklab(to_light(colour))

@@ -1,0 +1,111 @@
+"""The built-in phrases. A sentence is understood whole or not at all."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from app.agent.looks import DIRECTIONS, spoken_colour
+from app.agent.tools import Claim, read_arguments
+from app.errors import BadInput
+from app.lighting.rig import folded
+
+WHAT_WORKS = (
+    'Built-in phrases: warmer, cooler, brighter, dimmer, more vivid, less vivid (each with "a bit" or '
+    '"much"), off, on, a colour, "RAM red", match the wallpaper, undo, restore, status.'
+)
+MOST_WORDS = 16
+POLITE = re.compile(
+    r"^(?:(?:please|now|just|ok|okay|(?:can|could|would) you) )+|(?: (?:please|thanks|now))+$"
+)
+VERB = re.compile(r"^(?:make|turn|set|switch|change|paint|put|go) ")
+# Zones are found by any word of their names, and none of these may be taken for one.
+NEVER_A_ZONE = re.compile(r"\b(?:no|not|never|except|but|without|unless|if|too|less|more|is|are)\b|n't")
+EVERYTHING = re.compile(
+    r"|it|them|things|everything|all|(?:it|them) all|all of (?:it|them)"
+    r"|(?:all )?(?:of )?(?:the |my )?(?:lights?|lighting|leds|colours?|tones?|rgb|pc|rig|zones)"
+)
+COMMANDS = {
+    "status": r"(?:show |what's |what is )?(?:the )?status",
+    "undo": r"undo(?: that| it| the last change)?|go back",
+    "restore": r"(?:restore|re-?apply)(?: it| everything| (?:the |my )?(?:lights|lighting|scene|colours))?",
+    "wallpaper": r"(?:(?:make (?:it|everything) )?match |use )?(?:the |my )?wallpaper(?: colours)?",
+}
+SIZES = {0: r"a (?:little )?bit|a little|a touch|a tad|slightly", 2: r"much|a lot|way|far"}
+WORDS = {
+    "warmer": "warmer|more warm|warm up",
+    "cooler": "cooler|colder|more cool|cool down",
+    "brighter": "brighter|brighten|more bright",
+    "dimmer": "dimmer|darker|dim|less bright",
+    "more_vivid": "more (?:vivid|saturated|colourful|vibrant)",
+    "less_vivid": "less (?:vivid|saturated|colourful|vibrant)|paler",
+    "again": "more|again",
+}
+
+
+class Phrase(Struct, frozen=True):
+    action: str  # a command, a direction, again, on, off or colour
+    zone: str = ""  # as typed; whether there is one is for the service to say
+    size: int = 1  # 0 for "a bit", 2 for "much"
+    colour: str = ""
+
+
+def readings(text: str) -> Iterator[Phrase]:
+    """The ways to read a sentence, likeliest first. "Cooler" may be a direction or a device."""
+    sentence = folded(text.replace(",", " ").replace("’", "'")).replace("color", "colour")
+    asks = "?" in sentence and not re.match(r"(please )?(can|could|would) you ", sentence)
+    sentence = POLITE.sub("", sentence.rstrip(".!? "))
+    for action, pattern in COMMANDS.items():
+        if re.fullmatch(pattern, sentence) and (action == "status" or not asks):
+            yield Phrase(action)
+    if asks or sentence.count(" ") >= MOST_WORDS:
+        return
+    sentence, size = _sized(VERB.sub("", sentence))
+    words = sentence.split()
+    for cut in range(len(words)):
+        splits = [(words[:cut], words[cut:]), (words[len(words) - cut :], words[: len(words) - cut])]
+        for subject, wish in splits[: 2 if cut else 1]:
+            if (phrase := _wish(" ".join(wish), size)) and (zone := _zone(" ".join(subject))) is not None:
+                yield replace(phrase, zone=zone)
+
+
+def plain_meaning(text: str) -> list[Claim]:
+    """For a bare "warmer" and its like, the claim that any success has to bear out."""
+    phrase = next(readings(text), None)
+    if phrase and not phrase.zone and phrase.action in (*DIRECTIONS, "off"):
+        return [read_arguments(Claim, {"kind": phrase.action})]
+    return []
+
+
+def _sized(sentence: str) -> tuple[str, int]:
+    for size, pattern in SIZES.items():
+        rest, found = re.subn(rf"\b(?:{pattern})\b", "", sentence, count=1)
+        if found:
+            return rest, size
+    return sentence, 1
+
+
+def _wish(words: str, size: int) -> Phrase | None:
+    for action, pattern in WORDS.items():
+        if re.fullmatch(pattern, words):
+            return Phrase(action, size=size)
+    if size != 1:
+        return None
+    words = words.removeprefix("to ").removeprefix("back ")
+    if words in ("on", "off"):
+        return Phrase(words)
+    if re.fullmatch(r"[0-9a-f]{3}|[a-f]{6}", words):  # "bad" and "facade" are hex too
+        return None
+    try:
+        return Phrase("colour", colour=spoken_colour(words))
+    except BadInput:
+        return None
+
+
+def _zone(words: str) -> str | None:
+    if EVERYTHING.fullmatch(words):
+        return ""
+    if NEVER_A_ZONE.search(words):
+        return None
+    return re.sub(r"^(?:all )?(?:the |my )?| (?:lights?|leds|colours?)$", "", words) or None

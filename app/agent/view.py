@@ -1,0 +1,69 @@
+"""The rig as a model is shown it: brief, and all of it data."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from app.agent.looks import shows
+from app.agent.text import as_data, plain
+from app.lighting.report import Report, State, ZoneReport
+from app.lighting.rig import part_id
+
+MOST_ROWS = 60
+LONGEST_NAME = 100
+
+
+def view(report: Report, zones: Iterable[ZoneReport] | None = None) -> dict[str, Any]:
+    """Zones of which the same is true share a row."""
+    scene = report.scene
+    rows: dict[str, dict[str, Any]] = {}
+    for zone in report.zones if zones is None else zones:
+        facts = _facts(zone, report)
+        rows.setdefault(as_data(facts), {"zones": [], **facts})["zones"].append(name(zone.layout.title))
+    extras = {
+        "palette_from": name(f"{scene.source.kind} {scene.source.name}") * (scene.source.kind != "hand"),
+        "overlay": report.overlay,
+        "paused": report.paused,
+        "no_connection": report.problem,
+        "rows_left_out": max(0, len(rows) - MOST_ROWS),
+    }
+    return {
+        "revision": report.revision or 0,
+        "palette": scene.palette,
+        "power": scene.power,
+        "brightness": scene.brightness,
+        "warmth": scene.warmth,
+        "saturation": scene.saturation,
+        **_said(extras),
+        "rig": list(rows.values())[:MOST_ROWS],
+    }
+
+
+def name(text: str) -> str:
+    return plain(text, LONGEST_NAME)
+
+
+def _facts(zone: ZoneReport, report: Report) -> dict[str, Any]:
+    layout, choices = zone.layout, report.scene.zones
+    if layout.ignored:
+        return {"state": zone.state, "reason": zone.reason}
+    parts = {name(part.name): choices.get(part_id(zone.id, part)) for part in layout.facts.parts}
+    read = zone.state not in (State.UNKNOWN, State.MISSING, State.AWAY, State.EMPTY)
+    return _said(
+        {
+            "device": name(layout.device_label) * (layout.device_label != layout.title),
+            "group": name(layout.facts.group),
+            "state": zone.state,
+            "reason": plain(zone.reason, 200),
+            "shows": name(shows([zone])) * read,
+            "own_choice": plain(choices[zone.id].describe(), 300) if zone.id in choices else "",
+            "parts": {part: own.describe() if own else "follows" for part, own in parts.items()},
+            "unchecked": layout.unchecked,
+            "warning": layout.warning,
+            "note": plain(layout.facts.note, 200),
+            "wears_flash": zone.wears_flash,
+        }
+    )
+
+
+def _said(facts: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in facts.items() if value}

@@ -1,0 +1,88 @@
+"""`holdlight chat` and `holdlight mcp`."""
+
+import asyncio
+from argparse import Namespace
+from importlib.util import find_spec
+
+from app.agent.assistant import Assistant
+from app.agent.budget import DOLLAR, Spend, dollars
+from app.agent.text import plain
+from app.agent.turn import Turn
+from app.cli.asking import door
+from app.cli.output import print_json, say
+from app.errors import BadInput
+from app.service.report_json import report_json
+
+
+def chat(arguments: Namespace) -> int:
+    way_in = door(arguments)
+    assistant = Assistant(way_in, way_in.places)
+    turn = asyncio.run(_until_done(assistant, " ".join(arguments.text)))
+    spend = assistant.budget.today()
+    if arguments.json:
+        print_json(_as_json(turn, spend))
+    else:
+        _print(turn, spend)
+    for note in (*turn.notes, *turn.report.notes):
+        say(note)
+    return 0 if turn.verdict.good else 3 if turn.report.protocol is None else 1
+
+
+def mcp(arguments: Namespace) -> int:
+    if find_spec("mcp") is None:
+        raise BadInput("This needs the optional extra: install holdlight[mcp].")
+    from app.agent.mcp_server import serve
+
+    asyncio.run(serve(door(arguments)))
+    return 0
+
+
+async def _until_done(assistant: Assistant, text: str) -> Turn:
+    """Ctrl+C is the Stop button."""
+    turn = asyncio.create_task(assistant.turn(text))
+    try:
+        return await asyncio.shield(turn)
+    except asyncio.CancelledError:
+        assistant.stop()
+        return await turn
+
+
+def _as_json(turn: Turn, spend: Spend) -> dict[str, object]:
+    return {
+        "reply": turn.answer,
+        "verdict": turn.verdict,
+        "report": report_json(turn.report),
+        "built_in": turn.built_in,
+        "receipt": turn.receipt,
+        "audit": turn.audit,
+        "unaudited": turn.unaudited,
+        "claims": turn.claims,
+        "calls": turn.calls,
+        "notes": turn.notes,
+        "cost_usd": turn.cost / DOLLAR,
+        "spent_today_usd": spend.spent / DOLLAR,
+        "daily_budget_usd": spend.cap / DOLLAR,
+    }
+
+
+def _print(turn: Turn, spend: Spend) -> None:
+    from rich.text import Text
+
+    from app.cli.table import console, swatches
+
+    receipt, verdict = turn.receipt, turn.verdict
+    lines = [Text(plain(turn.answer, 4000))]
+    if turn.unaudited:
+        lines.append(Text(f"Not audited: {turn.unaudited}", "dim"))
+    headline = plain(f"{verdict.glyph} {verdict.word} · {receipt.sentence}")
+    lines.append(Text(headline, "green" if verdict.good else "bold yellow"))
+    if receipt.after:
+        lines.append(Text.assemble(swatches(receipt.before), " → ", swatches(receipt.after)))
+    lines += [Text(plain(problem)) for problem in receipt.problems]
+    source = "built-in" * turn.built_in
+    cost = dollars(turn.cost) if turn.cost else "free"
+    footer = (source, turn.audit, cost, str(spend), "demo" * turn.report.demo)
+    lines.append(Text(" · ".join(filter(None, footer)), "dim"))
+    if verdict == "disputed" and receipt.undo_to is not None:
+        lines.append(Text("The change stands. `holdlight chat undo` takes it back."))
+    console().print(*lines, sep="\n", soft_wrap=True)
