@@ -1,7 +1,6 @@
 """`holdlight doctor`."""
 
 from argparse import Namespace
-from datetime import datetime
 
 from rich.text import Text
 
@@ -12,7 +11,7 @@ from app.cli.table import print_table
 from app.errors import HoldlightError
 from app.service.requests import Check, Doctor
 
-LOOKS = {"ok": ("✔", "green"), "off": ("–", "dim"), "warning": ("!", "yellow"), "problem": ("✖", "bold red")}
+STYLES = {"ok": "green", "off": "dim", "warning": "yellow", "problem": "bold red"}
 
 
 def doctor(arguments: Namespace) -> int:
@@ -32,12 +31,8 @@ def doctor(arguments: Namespace) -> int:
 
 def _row(check: Check) -> list[str | Text]:
     finding = Text(check.detail)
-    if check.last_fired:
-        finding.append(
-            f"\nLast fired {datetime.fromtimestamp(check.last_fired):%Y-%m-%d %H:%M}: {check.outcome}"
-        )
-    elif check.topic == "Automations":
-        finding.append("; never fired", "dim")
+    if check.firing:
+        finding.append(f"\n{check.firing}", "dim")
     if check.fix:
         finding.append(f"\nFix: {check.fix}", "cyan")
-    return [Text(*LOOKS[check.level]), check.name, finding]
+    return [Text(check.glyph, STYLES[check.level]), check.name, finding]

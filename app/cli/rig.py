@@ -4,9 +4,8 @@ from argparse import Namespace
 
 from app.cli.asking import ask, edit_status, show
 from app.cli.output import say
-from app.errors import BadInput
 from app.lighting.report import Layout
-from app.lighting.rig import Part
+from app.lighting.rig import parse_part
 from app.service.requests import (
     EditDevices,
     EditZones,
@@ -30,7 +29,7 @@ def zone(arguments: Namespace) -> int:
         reverse=arguments.reverse,
         ignore=arguments.ignore,
         group=arguments.group,
-        parts=None if arguments.parts is None else tuple(map(_part, arguments.parts)),
+        parts=None if arguments.parts is None else tuple(map(parse_part, arguments.parts)),
         note=arguments.note,
     )
     reply = ask(arguments, Status(names) if edit == EditZones(names) else edit)
@@ -79,13 +78,6 @@ def _edit(arguments: Namespace, request: Request) -> int:
 def _forget(arguments: Namespace, names: tuple[str, ...]) -> int:
     show(arguments, ask(arguments, Forget(names)))
     return 0
-
-
-def _part(text: str) -> Part:
-    name, _, count = text.rpartition("=")
-    if not name or not count.removeprefix("-").isdecimal():
-        raise BadInput(f"A part is NAME=LEDS, as in 'Top fan=16', not {text!r}.")
-    return Part(name, abs(int(count)), count.startswith("-"))
 
 
 def _facts(layout: Layout) -> str:

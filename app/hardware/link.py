@@ -52,12 +52,12 @@ class Link(asyncio.Protocol):
         self._silent_ticks = 0
 
     @classmethod
-    async def open(cls, host: str, port: int) -> Self:
+    async def open(cls, host: str, port: int, newest: int = 6) -> Self:
         link = cls()
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await link._loop.create_connection(lambda: link, host, port)
-                await link._agree_protocol()
+                await link._agree_protocol(newest)
         except BaseException as problem:
             link.close()
             if isinstance(problem, TimeoutError):
@@ -70,12 +70,13 @@ class Link(asyncio.Protocol):
             raise
         return link
 
-    async def _agree_protocol(self) -> None:
-        (self.server_protocol,) = Reader(await self._ask(0, VERSION, struct.pack("<I", 6))).unpack("<I")
+    async def _agree_protocol(self, newest: int) -> None:
+        (self.server_protocol,) = Reader(await self._ask(0, VERSION, struct.pack("<I", newest))).unpack("<I")
         if self.server_protocol < 3:
             raise Unreachable(f"it speaks protocol {self.server_protocol}; OpenRGB 0.7 or newer is needed")
-        self.protocol = 6 if self.server_protocol >= 6 else min(self.server_protocol, 4)
-        if self.server_protocol == 5:
+        self.protocol = min(self.server_protocol, newest)
+        if self.protocol == 5:  # it adds nothing that is needed here
+            self.protocol = 4
             await self._ask(0, VERSION, struct.pack("<I", 4))
         self._decoder = Decoder(self.protocol)
         self._send(packet(0, PacketType.SET_CLIENT_NAME, b"Holdlight\0"))

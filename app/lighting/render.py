@@ -34,12 +34,13 @@ class _Renderer:
         self.steady = modes.steady_mode(device.modes)
         self.scene = look.scene
         self.wanted_modes: dict[int, Mode] = {}  # what zones ask of the mode that they all share
+        self.mode_left_behind: Mode | None = None  # from before a pattern on a header that is empty again
         self.insistent: list[int] = []  # zones whose colours were chosen for them
 
     def target(self) -> Target:
         zones = {zone.index: wanted for zone in self.device.zones if (wanted := self._zone(zone))}
         if all(zone.colours is None for zone in zones.values()):
-            return Target(None, zones)
+            return Target(self.mode_left_behind, zones)
         mode = next(iter(self.wanted_modes.values()), self.steady)
         sharing = [index for index, zone in zones.items() if zone.colours and not zone.own_mode]
         if mode is None:
@@ -85,6 +86,8 @@ class _Renderer:
             return declared
         if zone.slots and found:
             return self._as_found(zone, target, found)
+        if found and not pattern:
+            self.mode_left_behind = _revived(found.mode, self.device.modes)
         return None if size is None else target
 
     def _declared(self, zone: Zone, id: str, target: ZoneTarget) -> ZoneTarget | None:

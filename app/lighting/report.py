@@ -109,6 +109,7 @@ class Report(Struct, frozen=True):
     overlay: str = ""
     questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()  # problems with Holdlight's own files
+    unreadable: int = 0  # devices that OpenRGB lists but that cannot be decoded
     by_name: bool = False  # narrowed to zones that were asked for
 
     def only(self, ids: Collection[str]) -> "Report":
@@ -124,6 +125,8 @@ class Report(Struct, frozen=True):
             return State.UNKNOWN
         if not self.by_name and states != {State.AWAY}:
             states.discard(State.AWAY)
+        if self.unreadable and not self.by_name:
+            states.add(State.UNKNOWN)
         worst = next(state for state in State if state in states)
         return State.NEEDS_SETUP if worst is State.EMPTY else worst
 
@@ -150,6 +153,8 @@ class Report(Struct, frozen=True):
             return confirmed
         if state is State.NEEDS_SETUP:
             return f"{confirmed}, {counted(counts[State.EMPTY], 'header')} not set up"
+        if not counts[state]:
+            return f"{confirmed}, {counted(self.unreadable, 'device')} unreadable"
         return f"{counts[state]} of {counted(total, 'zone')} {state}"
 
 

@@ -1,5 +1,6 @@
 """The rig: the owner's map of their hardware. These classes are the schema of rig.toml."""
 
+import re
 import sys
 import unicodedata
 from collections import Counter
@@ -37,6 +38,14 @@ class Part(Facts, frozen=True):
     name: Name
     leds: Annotated[int, Meta(ge=1, le=65535)]
     reverse: bool = False
+
+
+def parse_part(text: str) -> Part:
+    """NAME=LEDS, where a minus reverses the part."""
+    name, _, count = (word.strip() for word in text.rpartition("="))
+    if not name or not re.fullmatch(r"-?[0-9]{1,5}", count):
+        raise BadInput(f"A part is NAME=LEDS, as in 'Top fan=16', not {text[:80]!r}.")
+    return Part(name, abs(int(count)), count.startswith("-"))
 
 
 class ZoneFacts(Facts, frozen=True):

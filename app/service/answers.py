@@ -1,6 +1,5 @@
 """What the service does for each request."""
 
-import asyncio
 import os
 import time
 from collections.abc import Sequence
@@ -101,7 +100,7 @@ async def _restore(request: requests.Restore, service: "Service") -> Reply:
 
 @_answer.register(requests.KeepTheirs)
 async def _keep_theirs(request: requests.KeepTheirs, service: "Service") -> Reply:
-    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    ids = await _select_zones(service, request.zones)
     zones = service.report.only(ids).zones if ids else service.report.in_state(State.DRIFTED)
     if zones:
         service.lights.set_kept(theirs=service.lights.look.theirs | {zone.id for zone in zones})
@@ -111,7 +110,7 @@ async def _keep_theirs(request: requests.KeepTheirs, service: "Service") -> Repl
 
 @_answer.register(requests.TakeBack)
 async def _take_back_request(request: requests.TakeBack, service: "Service") -> Reply:
-    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    ids = await _select_zones(service, request.zones)
     _take_back(service, ids or list(service.lights.look.theirs))
     return await _confirmed(service, ids)
 
@@ -141,9 +140,6 @@ async def _pause(request: requests.Pause, service: "Service") -> Reply:
 async def _snooze(request: requests.Snooze, service: "Service") -> Reply:
     service.journal.remember("snoozed_until", time.time() + request.minutes * 60)
     service.changed()
-    if service.resident:
-        loop = asyncio.get_running_loop()
-        loop.call_later(request.minutes * 60 + 1, service.automations.drift.look_again)
     quiet = f"No drift notifications for {counted(request.minutes, 'minute')}."
     return Reply(
         service.report, message=quiet if request.minutes else "Drift notifications are no longer snoozed."
@@ -152,7 +148,7 @@ async def _snooze(request: requests.Snooze, service: "Service") -> Reply:
 
 @_answer.register(requests.EditZones)
 async def _edit_zones(request: requests.EditZones, service: "Service") -> Reply:
-    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    ids = await _select_zones(service, request.zones)
     if request.leds is not None:
         _require_server(service)
     service.rig_editor.edit_zones(request, ids, service.report)
@@ -170,7 +166,7 @@ async def _edit_devices(request: requests.EditDevices, service: "Service") -> Re
 
 @_answer.register(requests.Forget)
 async def _forget(request: requests.Forget, service: "Service") -> Reply:
-    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    ids = await _select_zones(service, request.zones)
     _require_server(service)
     count = service.rig_editor.forget(ids)
     return replace(await _confirmed(service), message=f"Forgot {counted(count, 'zone')}.")
@@ -186,7 +182,7 @@ async def _same_device(request: requests.SameDevice, service: "Service") -> Repl
 
 @_answer.register(requests.Identify)
 async def _identify(request: requests.Identify, service: "Service") -> Reply:
-    ids = zones_of(service.lights.rig.value, await _select(service, request.zones))
+    ids = await _select_zones(service, request.zones)
     _require_server(service)
     try:
         await service.patterns.blink(ids, request.seconds)
@@ -233,6 +229,11 @@ async def _select(service: "Service", names: Sequence[str]) -> list[str]:
     if names and not service.lights.rig.value.devices:
         _require_server(service)
     return select(service.lights.rig.value, names) if names else []
+
+
+async def _select_zones(service: "Service", names: Sequence[str]) -> list[str]:
+    ids = await _select(service, names)
+    return zones_of(service.lights.rig.value, ids)
 
 
 def _require_server(service: "Service") -> None:

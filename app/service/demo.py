@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from app.bundled import resource
 from app.desktop.power import PowerEvent
-from app.hardware.simulator.catalogue import build
+from app.hardware.simulator.catalogue import build, catalogue
 from app.hardware.simulator.machine import Fixture, Machine
 from app.hardware.simulator.server import Simulator
 from app.lighting.identity import recognise
@@ -94,7 +94,7 @@ class Demo:
 
     def toggle_cooler(self) -> None:
         self._cooler.power_cycle()
-        self._service.lights.expecting_until = 0  # the demo has no slow start to excuse it
+        self._service.lights.stop_expecting()  # the demo has no slow start to excuse it
         without = [machine for machine in self._machines if machine is not self._cooler]
         self.simulator.plug(without if self.cooler_plugged_in else self._machines)
 
@@ -109,8 +109,9 @@ class Demo:
     def _wire(self) -> None:
         for plugged, machine in zip(self._spec.devices, self._machines, strict=True):
             faults = {fixture.name: fixture for fixture in plugged.rewired} if self.rewired else {}
+            keys = catalogue()[plugged.model].zones[0].matrix
             machine.fixtures = [
-                replace(faults.get(fixture.name, fixture), shape=fixture.shape, box=fixture.box)
+                replace(faults.get(fixture.name, fixture), shape=fixture.shape, box=fixture.box, keys=keys)
                 for fixture in plugged.fixtures
             ]
             sizes = {fixture.zone: fixture.leds for fixture in plugged.fixtures}

@@ -93,7 +93,7 @@ def automation_checks(service: "Service") -> Iterator[Check]:
         ("wake", "Wake", True, settings.sleep.off_on_sleep or settings.sleep.rescan_after_wake, ""),
         ("lock", "Screen lock", settings.sleep.off_on_lock, True, ""),
         ("night", "Night hours", settings.night.enabled, True, night),
-        ("drift", "Drift watch", True, restores, "restores automatically" if restores else "watching"),
+        ("drift", "Drift watch", True, restores, "Restores automatically" if restores else ""),
     )
     fixes = {
         "wallpaper": "Name a picture or folder under Settings, Wallpaper, or turn following off.",
@@ -103,7 +103,7 @@ def automation_checks(service: "Service") -> Iterator[Check]:
         live, detail = log.status.get(name, (False, "it has not started yet"))
         failure = service.tasks.failures.get("power" if name in ("wake", "lock") else name)
         if not on:
-            found = ("off", "turned off", "")
+            found = ("off", "Turned off", "")
         elif not service.resident:
             found = ("problem" if chosen or login.enabled else "off", "Holdlight is not running", NOT_RUNNING)
         elif failure:
@@ -115,12 +115,12 @@ def automation_checks(service: "Service") -> Iterator[Check]:
                 fixes.get(name, "Turn it off in Settings; this desktop does not tell."),
             )
         elif service.lights.paused:
-            found = ("warning", "paused", "Run `holdlight resume`.")
+            found = ("warning", "Paused", "Run `holdlight resume`.")
         else:
-            found = ("ok", f"live, {detail or doing}", "")
+            found = ("ok", f"Live. {detail or doing}", "")
         yield Check("Automations", title, *found, *log.last_fired.get(name, (None, "")))  # type: ignore[arg-type]
     if login.problem:
         found = ("problem", login.problem, "Turn it off and on again in Settings.")
     else:
-        found = ("ok", "live, the entry is in place", "") if login.enabled else ("off", "turned off", "")
+        found = ("ok", "Live. The entry is in place", "") if login.enabled else ("off", "Turned off", "")
     yield Check("Automations", "Start at login", *found, *log.last_fired.get("autostart", (None, "")))  # type: ignore[arg-type]

@@ -16,6 +16,7 @@ from app.service.database import Database, StorageError
 T = TypeVar("T")
 KEPT_ROWS = 1000
 KEPT_DAYS = 90
+HISTORY_TABLES = ("revisions", "events", "turns")
 
 
 class Revision(Struct, frozen=True):
@@ -105,6 +106,10 @@ class Journal:
         newest = sorted(entries, key=lambda entry: entry.at, reverse=True)[:limit]
         return newest + [_entry(before) for before in self._revisions("WHERE number = 0")]
 
+    def newest(self) -> object:
+        """Differs whenever the history has grown."""
+        return [self.database.run(f"SELECT max(rowid) FROM {table}") for table in HISTORY_TABLES]
+
     def recall(self, key: str, kind: type[T], default: T) -> T:
         rows = self.database.run("SELECT value FROM state WHERE key = ?", key)
         return self._decode(rows[0][0], kind) if rows else default
@@ -115,7 +120,7 @@ class Journal:
     def prune(self) -> None:
         oldest_day = (date.today() - timedelta(days=KEPT_DAYS)).isoformat()
         with self.best_effort(), self.database.transaction():
-            for table in ("revisions", "events", "turns"):
+            for table in HISTORY_TABLES:
                 newest = f"(SELECT max(rowid) FROM {table})"
                 self.database.run(f"DELETE FROM {table} WHERE rowid BETWEEN 1 AND {newest} - ?", KEPT_ROWS)
             for table in ("flash", "spend"):

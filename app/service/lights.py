@@ -46,7 +46,7 @@ class Lights:
         self.lanes: dict[str, Lane] = {}
         self.questions: dict[int, Question] = {}
         self.unsaved = ""  # why newly found devices are not in rig.toml
-        self.expecting_until = 0.0
+        self._expecting: asyncio.TimerHandle | None = None
         self._devices: list[Device] | None = None
         self._by_handle: dict[int, Lane] = {}
         self._seen_before = journal.recall("seen_before", set[str], set())
@@ -64,12 +64,18 @@ class Lights:
     @property
     def expecting_devices(self) -> bool:
         link = self.connection.link
-        return bool(link and link.detecting) or time.monotonic() < self.expecting_until
+        return bool(self._expecting or (link and link.detecting))
 
     def expect_devices(self) -> None:
         """Absent devices raise no alert for a while."""
-        self.expecting_until = time.monotonic() + DETECTION_SECONDS
-        asyncio.get_running_loop().call_later(DETECTION_SECONDS + 0.01, self.changed)
+        self.stop_expecting()
+        self._expecting = asyncio.get_running_loop().call_later(DETECTION_SECONDS, self.stop_expecting)
+
+    def stop_expecting(self) -> None:
+        if self._expecting:
+            self._expecting.cancel()
+        self._expecting = None
+        self.changed()
 
     def facts(self, key: str) -> DeviceFacts:
         return self.rig.value.devices[key]

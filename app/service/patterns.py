@@ -25,8 +25,8 @@ class Patterns:
     def __init__(self, lights: Lights) -> None:
         self._lights = lights
 
-    async def show(self, id: str, pattern: Pattern) -> str:
-        """Returns why readback does not show the pattern, or nothing if it does."""
+    async def show(self, id: str, pattern: Pattern) -> None:
+        """Raises unless readback shows the pattern: a question about one that is not there would mislead."""
         lights = self._lights
         lane, zone = self._find(id)
         if id not in lights.look.put_back:
@@ -40,8 +40,7 @@ class Patterns:
         lane, zone = self._find(id)
         target = lane.target()
         if lane.unknown or not zone.slots or target.mode is None or plan(lane.device, target):
-            return f"OpenRGB does not report the test pattern on {zone.name}."
-        return ""
+            raise HoldlightError(f"OpenRGB does not report the test pattern on {zone.name}.")
 
     async def blink(self, ids: Sequence[str], seconds: float = math.inf) -> None:
         """A device with flash memory changes once instead of blinking."""
@@ -50,8 +49,7 @@ class Patterns:
             lane, zone = self._find(id)
             shown = lane.target().zones.get(zone.index)
             pale = bool(shown and shown.colours and min(shown.colours) > 100)
-            if problem := await self.show(id, Pattern(DARK if pale else WHITE)):
-                raise HoldlightError(problem)
+            await self.show(id, Pattern(DARK if pale else WHITE))
             if lane.target().wears_flash:
                 steady.add(id)
         lit, end = True, time.monotonic() + seconds

@@ -1,5 +1,6 @@
 """Everything that can be asked of the service, and its reply. Every front end goes through these."""
 
+from datetime import datetime
 from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct
@@ -158,6 +159,16 @@ class Check(Struct, frozen=True):
     fix: str = ""
     last_fired: float | None = None
     outcome: str = ""
+
+    @property
+    def glyph(self) -> str:
+        return {"ok": "✔", "off": "–", "warning": "!", "problem": "✖"}[self.level]
+
+    @property
+    def firing(self) -> str:
+        if self.last_fired:
+            return f"Last fired {datetime.fromtimestamp(self.last_fired):%Y-%m-%d %H:%M}. {self.outcome}"
+        return "Never fired." if self.topic == "Automations" else ""
 
 
 class Reply(Struct, frozen=True):

@@ -73,7 +73,8 @@ class SceneKeeper:
         if change.power and not change.zones and (not start.power or not scene.zones):
             return self._lit_again(scene)
         shown = [scene.zones.get(id, FOLLOW) for id in ids] if ids else scene.zones.values()
-        if not any(choice.colours or choice.effect or choice.found or choice.off for choice in shown):
+        as_it_was = change == Change() and start.source.kind == "before"
+        if not as_it_was and not any(choice.colours or choice.effect or choice.off for choice in shown):
             raise BadInput("No colours are declared yet. Give some, as in: holdlight apply orange blue")
         return scene
 

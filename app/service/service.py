@@ -118,6 +118,7 @@ class Service:
                 else "Night hours"
                 if lights.look.night
                 else "",
+                unreadable=len(connection.unreadable),
                 questions=tuple(lights.questions.values()),
                 notes=(*filter(None, notes), *connection.unreadable, *self.tasks.failures.values()),
             )
@@ -142,11 +143,11 @@ class Service:
         self.lights.watched = watched
         self.changed()
 
-    def preview(self, change: Change) -> None:
+    def preview(self, change: Change | None) -> None:
         """Shows a slider's value on the devices that are free to write, without declaring it."""
         scene = self.scenes.scene
         with self.lights.retargeting():
-            self.lights.set_look(preview=changed(scene, change, (), scene.source))
+            self.lights.set_look(preview=changed(scene, change, (), scene.source) if change else None)
 
     def set_setting(self, section: str, **values: Any) -> None:
         self.reload_files()

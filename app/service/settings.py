@@ -1,7 +1,8 @@
 """The schema of settings.toml. The settings page and the reference in docs/ are made from it."""
 
+import re
 from datetime import time
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
@@ -10,7 +11,6 @@ from app.errors import BadInput
 from app.lighting.scene import Percent, Warmth
 
 DEFAULT_PORT = 6742
-Clock = Annotated[str, Meta(pattern=r"^([01]?\d|2[0-3]):[0-5]\d(:\d\d)?$")]
 Dollars = Annotated[float, Meta(ge=0, le=1000)]
 
 
@@ -24,6 +24,12 @@ def parse_server(text: str) -> tuple[str, int]:
     except ValueError:
         raise BadInput(f"{text[:80]!r} is no server address. Give HOST:PORT, as in 127.0.0.1:6742.") from None
     return "127.0.0.1" if host == "localhost" else host, port
+
+
+def _clock_time(text: str) -> time:
+    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:[0-5][0-9])?", text.strip())):
+        raise ValueError(f"start and end are 24-hour times such as 22:00, not {text[:20]!r}")
+    return time(int(match[1]), int(match[2]))
 
 
 class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -43,8 +49,8 @@ class LightSettings(Section, frozen=True):
 
 class WallpaperSettings(Section, frozen=True):
     follow: Annotated[bool, Meta(title="Follow the wallpaper")] = True
-    path: Annotated[str, Meta(title="Use this file or folder instead")] = ""
-    monitor: Annotated[str, Meta(title="Monitor, if not the primary one")] = ""
+    path: Annotated[str, Meta(title="Use this file or folder")] = ""
+    monitor: Annotated[str, Meta(title="Monitor, if not the primary")] = ""
 
 
 class DriftSettings(Section, frozen=True):
@@ -60,13 +66,17 @@ class SleepSettings(Section, frozen=True):
 
 class NightSettings(Section, frozen=True):
     enabled: Annotated[bool, Meta(title="Use night hours")] = False
-    start: Annotated[Clock, Meta(title="From")] = "22:00"
-    end: Annotated[Clock, Meta(title="Until")] = "07:00"
+    start: Annotated[str, Meta(title="From")] = "22:00"
+    end: Annotated[str, Meta(title="Until")] = "07:00"
     brightness: Annotated[Percent, Meta(title="Brightness at most")] = 30
     warmth: Annotated[Warmth, Meta(title="Warmth at least")] = 40
 
+    def __post_init__(self) -> None:
+        _clock_time(self.start)
+        _clock_time(self.end)
+
     def covers(self, now: time) -> bool:
-        start, end = (time(*map(int, clock.split(":")[:2])) for clock in (self.start, self.end))  # type: ignore[arg-type]
+        start, end = _clock_time(self.start), _clock_time(self.end)
         return self.enabled and (start <= now < end if start <= end else not end <= now < start)
 
 
@@ -93,3 +103,24 @@ class Settings(Section, frozen=True):
     sleep: Annotated[SleepSettings, Meta(title="Sleep and lock")] = SleepSettings()
     night: Annotated[NightSettings, Meta(title="Night")] = NightSettings()
     agent: Annotated[AgentSettings, Meta(title="Assistant")] = AgentSettings()
+
+
+class Setting(NamedTuple):
+    key: str
+    title: str
+    type: Any  # from msgspec.inspect
+    default: object
+
+
+def all_settings() -> dict[tuple[str, str], list[Setting]]:
+    """By each section's key and title."""
+    from msgspec import inspect
+
+    def described(struct: Any) -> list[Setting]:
+        titled = (field for field in struct.fields if isinstance(field.type, inspect.Metadata))
+        return [Setting(f.name, f.type.extra_json_schema["title"], f.type.type, f.default) for f in titled]
+
+    return {
+        (section.key, section.title): described(section.type)
+        for section in described(inspect.type_info(Settings))
+    }

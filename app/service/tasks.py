@@ -15,14 +15,18 @@ class Tasks:
         self._alive: set[asyncio.Task[Any]] = set()
         self.failures: dict[str, str] = {}
 
-    def start(self, name: str, work: Coroutine[Any, Any, Any]) -> None:
+    def start(self, name: str, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         """Takes the place of any task of the same name."""
-        if earlier := self._named.get(name):
-            earlier.cancel()
+        self.cancel(name)
         self.failures.pop(name, None)
         task = self._named[name] = asyncio.create_task(work, name=name)
         self._alive.add(task)
         task.add_done_callback(self._ended)
+        return task
+
+    def cancel(self, name: str) -> None:
+        if task := self._named.get(name):
+            task.cancel()
 
     async def close(self) -> None:
         while self._alive:
@@ -32,6 +36,8 @@ class Tasks:
 
     def _ended(self, task: asyncio.Task[Any]) -> None:
         self._alive.discard(task)
+        if self._named.get(task.get_name()) is task:
+            del self._named[task.get_name()]
         if not task.cancelled() and (problem := task.exception()):
             if not isinstance(problem, HoldlightError):
                 logging.getLogger(__name__).error("The %s task failed", task.get_name(), exc_info=problem)

@@ -14,7 +14,7 @@ QImageReader.setAllocationLimit(0)  # check_size stands in for Qt's lower limit
 
 def read_webp(file: BinaryIO) -> Image.Image:
     buffer = QBuffer()
-    buffer.setData(file.read())
+    buffer.setData(file.read().ljust(64, b"\0"))  # Qt takes a plain colour's few bytes for a cut-off file
     reader = QImageReader(buffer, QByteArray(b"webp"))
     width, height = reader.size().width(), reader.size().height()
     check_size(width, height)

@@ -22,6 +22,7 @@ class Fixture(Struct, frozen=True, forbid_unknown_fields=True):
     leds: int
     order: str = "RGB"
     shape: str = "bar"
+    keys: tuple[str, ...] = ()  # a keyboard's rows, with a dot for a gap
     box: tuple[float, float, float, float] = (0, 0, 0, 0)  # in the picture of the case
 
 

@@ -27,7 +27,7 @@ class Clock:
 
     async def run(self) -> None:
         lights = self._lights
-        day, held, polled = datetime.now().date(), set[str](), 0.0
+        day, minute, held, polled = datetime.now().date(), -1, set[str](), 0.0
         self._service.automations.log.set_status("night", True, "")
         while True:
             now = datetime.now()
@@ -37,6 +37,9 @@ class Clock:
                 if not lights.paused:
                     lights.order(Order(automatic=True), held)
             held = lights.flash.held()
+            if now.minute != minute:
+                minute = now.minute
+                self._service.changed()  # a snooze may have run out
             if self._service.update_night():
                 await lights.settled()
                 change = "Night began" if lights.look.night else "Night ended"

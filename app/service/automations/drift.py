@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from app.desktop.notifications import Notifier
 from app.errors import HoldlightError
@@ -114,7 +114,7 @@ class DriftWatch:
         except HoldlightError as problem:
             log.set_status("drift", False, str(problem))
 
-    def _action(self, request: Request) -> Callable[[], None]:
+    def _action(self, request: Request) -> Callable[[], Any]:
         async def act() -> None:
             await self._withdraw()  # so that drift which outlasts the click is told again
             await self._service.ask(request)

@@ -36,9 +36,7 @@ class Automations:
         service.tasks.start("power", self.power.run())
         self.restart_wallpaper()
         edited = [service.places.settings, service.places.rig]
-        service.tasks.start(
-            "files", watch_files(edited, lambda: service.tasks.start("reload", self._reload()))
-        )
+        service.tasks.start("files", watch_files(edited, self._file_saved))
 
     def restart_wallpaper(self) -> None:
         self._service.tasks.start("wallpaper", self.wallpaper.run())
@@ -60,6 +58,9 @@ class Automations:
         if inputs != self._clock_inputs:
             self._clock_inputs = inputs
             self.clock.look_again()
+
+    def _file_saved(self) -> None:
+        self._service.tasks.start("reload", self._reload())
 
     async def _reload(self) -> None:
         await asyncio.sleep(SAVE_SECONDS)

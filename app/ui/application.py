@@ -1,0 +1,117 @@
+"""Runs the tray app: Qt's event loop, the service, the tray and the window."""
+
+import asyncio
+import sys
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import qasync
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from app.bundled import resource
+from app.desktop.display import watch_tray_host
+from app.desktop.signals import on_quit_signal
+from app.errors import HoldlightError
+from app.service.places import Places
+from app.service.service import Service
+from app.service.writer import AlreadyRunning, resident_service
+from app.ui import theme
+from app.ui.actions import Actions
+from app.ui.tray import Tray, TrayNotifier
+
+if TYPE_CHECKING:
+    from app.ui.window import Window
+
+PANEL_SECONDS = 20  # how long a panel may take to start at login
+
+
+def run(places: Places, server: str, at_login: bool) -> None:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Holdlight")
+    application.setDesktopFileName("holdlight")
+    application.setQuitOnLastWindowClosed(False)
+    loop = qasync.QEventLoop(application)
+    asyncio.set_event_loop(loop)
+    with loop:
+        main = loop.create_task(_main(places, server, at_login))
+        main.add_done_callback(lambda _: loop.stop())
+        loop.run_forever()
+        if not main.done():  # the desktop is logging out
+            main.cancel()
+            loop.run_until_complete(asyncio.wait([main]))
+        if not main.cancelled():
+            main.result()
+
+
+async def _main(places: Places, server: str, at_login: bool) -> None:
+    quitting = asyncio.Event()
+    on_quit_signal(quitting.set)
+    try:
+        async with resident_service(places, server, tray=True) as service:
+            shell = Shell(service, quitting)
+            service.tasks.start("start-up", shell.start(at_login))
+            await quitting.wait()
+            shell.hide()
+    except HoldlightError as problem:
+        # Started from a launcher, there is no terminal to read the message in.
+        if not isinstance(problem, AlreadyRunning) and not (sys.stderr and sys.stderr.isatty()):
+            await _tell(str(problem))
+        raise
+
+
+async def _tell(text: str) -> None:
+    from app.desktop.notifications import native_notifier
+
+    if notifier := native_notifier():
+        try:
+            await notifier.show("Holdlight did not start", text, {})
+        except HoldlightError as problem:
+            print(problem, file=sys.stderr)
+
+
+class Shell:
+    def __init__(self, service: Service, quitting: asyncio.Event) -> None:
+        self._service, self._quit = service, quitting.set
+        self._actions = Actions(service)
+        self.tray = Tray(self._actions, self.open_window, self._quit)
+        drift = service.automations.drift
+        drift.notifier = drift.notifier or TrayNotifier(self.tray)
+        service.on_launch = self._launched
+        self._actions.failed.connect(lambda text: self.open_window() if text else None)
+
+    @cached_property
+    def window(self) -> "Window":
+        from app.ui.window import Window  # after the icon is up, which should not wait for it
+
+        theme.follow_system()
+        QApplication.setWindowIcon(QIcon(str(resource("icons/holdlight.svg"))))
+        return Window(self._actions, self._quit)
+
+    async def start(self, at_login: bool) -> None:
+        service = self._service
+        service.tasks.start("tray host", watch_tray_host(self.tray.appear))
+        await service.lights.connection.current()
+        await service.lights.settled()
+        self.window.ensurePolished()  # so that the first click finds it ready
+        if at_login:
+            service.automations.log.fired("autostart", f"Started: {service.report.summary}")
+            for _ in range(PANEL_SECONDS):
+                if not QSystemTrayIcon.isSystemTrayAvailable():
+                    await asyncio.sleep(1)
+        needs_owner = service.demo or service.scenes.current is None or service.report.protocol is None
+        if not QSystemTrayIcon.isSystemTrayAvailable() or (needs_owner and not at_login):
+            self.open_window()
+
+    def open_window(self) -> None:
+        self.window.present()
+
+    def hide(self) -> None:
+        self.tray.icon.hide()
+        if "window" in vars(self):
+            self.window.hide()
+
+    def _launched(self, tray: bool) -> bool:
+        if tray:
+            self.open_window()
+        return False

@@ -1,0 +1,195 @@
+"""The window. It holds no state of its own: every page draws the latest report."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol, cast
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QHideEvent,
+    QKeySequence,
+    QShortcut,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QTabWidget, QWidget
+
+from app.lighting.report import Report, State
+from app.ui.actions import Actions
+from app.ui.banner import Banner
+from app.ui.chat.panel import ChatPanel
+from app.ui.guided_setup import GuidedSetup
+from app.ui.health_page import HealthPage
+from app.ui.history_page import HistoryPage
+from app.ui.look_card import LookCard
+from app.ui.notices import Notices
+from app.ui.prompt import Prompt
+from app.ui.settings_page import SettingsPage
+from app.ui.widgets import button, card, column, holder, named, row
+from app.ui.zone_list import ZoneList
+from app.ui.zone_page import ZonePage
+
+SIDE_WIDTH = 350
+FRAME_SECONDS = 0.03
+SETUP_TASK = "set-up"
+
+
+class Page(Protocol):
+    def show_report(self, report: Report) -> None: ...
+
+
+class Window(QWidget):
+    def __init__(self, actions: Actions, quit: Callable[[], None]) -> None:
+        super().__init__()
+        self._actions, self._service, self._quit = actions, actions.service, quit
+        self._drawn_at = 0.0
+        self._told_how_to_return = False
+        self.setWindowTitle("Holdlight" + " (demo)" * self._service.places.demo)
+        self.setAcceptDrops(True)
+        self.banner, self.notices, self.look = Banner(actions), Notices(actions), LookCard(actions)
+        self.zones, self.zone_page, self.prompt = ZoneList(), ZonePage(actions), Prompt()
+        self.zone_stack = QStackedWidget()
+        for page in (self.zones, self.zone_page, self.prompt):
+            self.zone_stack.addWidget(page)
+        self.tabs = named(QTabWidget(), "Pages")
+        named(self.tabs.tabBar(), "Pages")
+        self.tabs.addTab(self.zone_stack, "Zones")
+        self.tabs.addTab(HistoryPage(actions), "History")
+        self.tabs.addTab(HealthPage(actions), "Health")
+        self.tabs.addTab(SettingsPage(actions), "Settings")
+        self.check_zones = button("Check zones by eye…", self._set_up_unchecked)
+        self.tabs.setCornerWidget(self.check_zones)
+        self.chat = ChatPanel(self._service)
+        self._lay_out()
+
+        self._next_frame = QTimer(self, singleShot=True)
+        self._next_frame.timeout.connect(self._draw)
+        self.tabs.currentChanged.connect(self._draw)
+        self.zones.chosen.connect(self.open_zone)
+        self.zone_page.closed.connect(self._back_to_list)
+        self.zone_page.set_up.connect(self.set_up)
+        self.notices.set_up.connect(self.set_up)
+        self.prompt.cancelled.connect(self._back_to_list)
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self._back_to_list)
+        QShortcut(QKeySequence.StandardKey.Close, self, self.close)
+        QShortcut(QKeySequence("Ctrl+Q"), self, quit)
+        self.tabs.setFocus()
+        self._service.subscribe(self._report_changed)
+
+    def _lay_out(self) -> None:
+        main = column(self.banner, self.notices, self.look, card(column(self.tabs), margin=6), spacing=10)
+        main.setStretch(3, 1)
+        side = column(card(column(self.chat), margin=0), spacing=10)
+        side.setStretch(0, 1)
+        if self._service.demo:
+            from app.ui.case_view import DemoCard
+
+            side.insertWidget(0, DemoCard(self._actions, self._service.demo))
+        beside = holder(side)
+        beside.setFixedWidth(SIDE_WIDTH)
+        layout = row(main, beside, spacing=12)
+        layout.setContentsMargins(14, 12, 14, 14)
+        self.setLayout(layout)
+        self.resize(QSize(1200, 820).boundedTo(self.screen().availableSize() * 0.94))
+
+    def present(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def open_zone(self, id: str) -> None:
+        if self._service.report.only([id]).in_state(State.EMPTY):
+            self.set_up([id])
+            return
+        self.zone_page.id = id
+        self.zone_stack.setCurrentWidget(self.zone_page)
+        self.zone_page.back.setFocus()
+        self._draw()
+
+    def set_up(self, ids: list[str]) -> None:
+        async def guide() -> None:
+            self.tabs.setCurrentWidget(self.zone_stack)
+            self.zone_stack.setCurrentWidget(self.prompt)
+            self._draw()
+            try:
+                await GuidedSetup(self._service, self.prompt).run(ids)
+            finally:
+                self._show_list()
+
+        if self.zone_stack.currentWidget() is not self.prompt:
+            self._actions.run(guide(), SETUP_TASK)
+
+    def _unchecked(self, report: Report) -> list[str]:
+        absent = (State.MISSING, State.AWAY, State.UNKNOWN)
+        there = (
+            zone
+            for zone in report.zones
+            if zone.state not in absent and (zone.layout.leds_max or zone.reported)
+        )
+        return [zone.id for zone in there if zone.layout.unchecked and not zone.theirs]
+
+    def _set_up_unchecked(self) -> None:
+        self.set_up(self._unchecked(self._service.report))
+
+    def _back_to_list(self) -> None:
+        self._service.tasks.cancel(SETUP_TASK)
+        self._show_list()
+
+    def _show_list(self) -> None:
+        if self.zone_stack.currentWidget() is not self.zones:
+            self.zone_stack.setCurrentWidget(self.zones)
+            self.zones.view.setFocus()
+            self._report_changed()
+
+    def _report_changed(self) -> None:
+        """Draws at once, but at most once a frame, and not at all while hidden."""
+        if self.isVisible() and not self._next_frame.isActive():
+            self._next_frame.start(max(0, round((self._drawn_at + FRAME_SECONDS - time.monotonic()) * 1000)))
+
+    def _draw(self) -> None:
+        self._drawn_at, report = time.monotonic(), self._service.report
+        page: QWidget | None = self.tabs.currentWidget()
+        page = self.zone_stack.currentWidget() if page is self.zone_stack else page
+        for part in (self.banner, self.notices, self.look):
+            part.show_report(report)
+        self.notices.setVisible(self.notices.any and page is not self.prompt)
+        self.check_zones.setVisible(page is self.zones and bool(self._unchecked(report)))
+        if page is self.zones:
+            self.zones.show_report(report, self._service.automations.drift.since)
+        elif page is not self.prompt:
+            cast(Page, page).show_report(report)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._service.set_watched(True)
+        self._draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._service.set_watched(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._report_changed()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._back_to_list()
+        if QSystemTrayIcon.isSystemTrayAvailable() or self._told_how_to_return:
+            return
+        event.ignore()
+        self._told_how_to_return = True
+        text = "This desktop has no tray. Holdlight keeps running: start it again to get this window back."
+        box = QMessageBox(QMessageBox.Icon.Information, "Holdlight", text, parent=self)
+        box.addButton("Keep running", QMessageBox.ButtonRole.AcceptRole).clicked.connect(self.hide)
+        box.addButton("Quit", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self._quit)
+        box.open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the file manager delete the picture
+        event.accept()
+        self.look.use_picture(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))

@@ -1,0 +1,221 @@
+import asyncio
+
+import pytest
+from PIL import Image
+
+from app.colour.led import split_leds
+from app.errors import BadInput
+from app.hardware.simulator.catalogue import build
+from app.lighting.report import State
+from app.lighting.rig import Part
+from app.lighting.target import Pattern
+from app.service import journal
+from app.service.requests import Apply, Doctor, EditDevices, EditZones, History, Identify, Pause, Scenes, Undo
+from tests.support.product import (
+    BLACK,
+    BLUE,
+    GREEN,
+    RED,
+    all_show,
+    apply,
+    board,
+    light,
+    serving,
+    simulated,
+    sticks,
+    zone_of,
+)
+from tests.support.system import until
+
+
+async def test_the_default_look_blends_along_strips_and_across_keyboards_and_matches_sticks():
+    fans, keyboard, ram = board(ARGB_V2_1=30), build("g810"), sticks(4)
+    async with simulated([fans, keyboard, *ram]) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue")
+    assert len({light(stick) for stick in ram}) == 1
+    strip, keys = split_leds(light(fans, "ARGB_V2_1")), split_leds(light(keyboard))
+    assert (strip[0], strip[-1]) == (RED, BLUE)
+    matrix = keyboard.reported.zones[0].matrix
+    assert {keys[row[0]] for row in matrix} == {RED}
+    assert {keys[row[-1]] for row in matrix if row[-1] is not None} == {BLUE}
+
+
+async def test_zone_choices_are_declared_and_verified():
+    machine = board(ARGB_V2_1=4, ARGB_V2_2=4, ARGB_V2_3=4, ARGB_V2_4=4)
+    async with simulated([machine]) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue")
+        await apply(service, zone="ARGB_V2_1", slot=1)
+        await apply(service, "lime", "red", zone="ARGB_V2_2")
+        await apply(service, zone="ARGB_V2_3", power=False)
+        reply = await apply(service, zone="ARGB_V2_4", effect="breathing", speed=100)
+        assert (reply.report.state, machine.reported.zones[3].own_mode.speed) == (State.IN_SYNC, 4)
+        one, gradient, off, effect = (light(machine, f"ARGB_V2_{n}") for n in (1, 2, 3, 4))
+        assert (one, gradient[:3], gradient[-3:], off, effect) == (
+            BLUE * 4,
+            GREEN,
+            RED,
+            BLACK * 4,
+            "Breathing",
+        )
+
+        await apply(service, power=False)
+        assert all_show([machine], BLACK)
+        await apply(service, "blue", follow=True)
+        assert all_show([machine], BLUE)
+        with pytest.raises(BadInput, match="Breathing"):
+            await apply(service, zone="ARGB_V2_4", effect="breething")
+
+
+async def test_a_pin_that_a_device_wide_effect_overrides_is_not_confirmed():
+    cooler = build("kraken")
+    async with simulated([cooler]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        assert (await apply(service, zone="Ring", effect="Fading")).exit_status == 0
+        reply = await apply(service, "blue", zone="Logo")
+    assert (reply.exit_status, zone_of(reply.report, "Logo").reason) == (1, "the whole device runs Fading")
+
+
+async def test_parts_groups_reversal_and_a_devices_own_brightness():
+    machine, (stick,) = board(ARGB_V2_1=6, ARGB_V2_2=4), sticks(1)
+    async with simulated([machine, stick]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        await service.ask(
+            EditZones(("ARGB_V2_1",), parts=(Part("Top", 2), Part("Mid", 2), Part("Low", 2, reverse=True)))
+        )
+        await apply(service, "blue", zone="top")
+        await apply(service, "lime", "blue", zone="LOW")
+        assert light(machine, "ARGB_V2_1") == BLUE * 2 + RED * 2 + BLUE + GREEN
+
+        await service.ask(EditZones(("ARGB_V2_2", "ram"), group="Inside"))
+        await apply(service, "lime", zone="inside")
+        assert (light(machine, "ARGB_V2_2"), light(stick)) == (GREEN * 4, GREEN * 8)
+        await service.ask(EditDevices(("ram",), brightness=50))
+        assert light(stick) == bytes((0, 69, 0)) * 8
+
+
+async def test_an_ignored_zone_keeps_its_bytes_while_its_neighbours_change():
+    machine = board(ARGB_V2_1=3, ARGB_V2_2=3)
+    async with simulated([machine]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        await service.ask(EditZones(("ARGB_V2_2",), ignore=True))
+        await apply(service, "blue")
+    assert (light(machine, "ARGB_V2_1"), light(machine, "ARGB_V2_2")) == (BLUE * 3, RED * 3)
+
+
+async def test_undo_walks_back_to_the_lighting_from_before():
+    stick, gpu = build("ene"), build("zotac")
+    stick.run_mode("Rainbow")
+    gpu.run_mode("Static", colours=GREEN)
+    async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        await apply(service, "blue")
+        await service.ask(Undo())
+        assert all_show([stick, gpu], RED)
+        assert (await service.ask(Undo())).exit_status == 0
+        assert (light(stick), light(gpu)) == ("Rainbow", GREEN)
+        with pytest.raises(BadInput, match="nothing earlier"):
+            await service.ask(Undo())
+        await service.ask(Apply(revision=2))
+        assert all_show([stick, gpu], BLUE)
+
+
+async def test_an_all_black_readback_is_not_kept_as_the_lighting_from_before():
+    (stick,) = sticks(1)
+    stick.set_custom_mode()
+    async with simulated([stick]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        with pytest.raises(BadInput, match="not known"):
+            await service.ask(Apply(revision=0))
+
+
+async def test_named_scenes_survive_a_restart():
+    (stick,) = sticks(1)
+    async with simulated([stick]) as simulator:
+        async with serving(simulator) as service:
+            await apply(service, "blue")
+            await service.ask(Scenes(save="Café'); DROP TABLE scenes;--"))
+            await service.ask(Apply(scene="EMBER"))
+        async with serving(simulator) as service:
+            assert service.report.scene.source.name == "Ember"
+            await service.ask(Apply(scene="cafe\u0301'); drop table scenes;--"))
+            with pytest.raises(BadInput, match="Sunset"):
+                await service.ask(Apply(scene="sunst"))
+    assert light(stick) == BLUE * 8
+
+
+async def test_history_is_pruned_but_keeps_the_lighting_from_before(monkeypatch):
+    monkeypatch.setattr(journal, "KEPT_ROWS", 10)
+    async with simulated(sticks(1)) as simulator, serving(simulator, resident=False) as service:
+        for shade in range(100):
+            await apply(service, f"ff{shade:02x}00")
+        entries = (await service.ask(History(500))).history
+    assert [entry.revision for entry in entries] == [*range(100, 90, -1), 0]
+
+
+async def test_the_wallpaper_replaces_only_the_palette(home):
+    stick, keyboard, wallpaper = build("ene"), build("g810"), home / "wall"
+    Image.new("RGB", (8, 8), "red").save(wallpaper, "PNG")
+    async with simulated([stick, keyboard]) as simulator:
+        async with serving(simulator) as service:
+            service.set_setting("wallpaper", path=str(wallpaper))
+            await until(lambda: service.automations.wallpaper.picture)
+            assert stick.received == []
+            await apply(service, "white", brightness=50)
+            await apply(service, "lime", zone="keyboard")
+            Image.new("RGB", (8, 8), "blue").save(wallpaper, "PNG")
+            await until(lambda: light(stick) == bytes((0, 0, 69)) * 8)
+            assert light(keyboard) == bytes((0, 69, 0)) * 117
+
+            wallpaper.write_text("not a picture")
+            await until(lambda: service.automations.wallpaper.problem)
+            (check,) = (c for c in (await service.ask(Doctor())).checks if c.name == "Wallpaper")
+            assert (check.level, service.report.scene.palette) == ("problem", ("#0000ff",))
+            assert check.outcome.startswith("Kept the last palette")
+
+            Image.new("RGB", (8, 8), "blue").save(wallpaper, "PNG")
+            await until(lambda: service.automations.wallpaper.picture)
+            await apply(service, "red", brightness=100)
+        async with serving(simulator) as service:
+            await until(lambda: service.automations.wallpaper.picture)
+            assert light(stick) == RED * 8
+
+            await service.ask(Pause())
+            Image.new("RGB", (8, 8), "lime").save(wallpaper, "PNG")
+            await until(lambda: service.automations.wallpaper.picture.palette == ("#00ff00",))
+            assert light(stick) == RED * 8
+            await service.ask(Pause(False))
+            await until(lambda: light(stick) == GREEN * 8)
+
+
+async def test_a_test_pattern_raises_no_drift_and_spares_flash():
+    stick, gpu, seen = build("ene"), build("zotac"), set()
+    async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        simulator.on_change = lambda: seen.add(light(stick))
+        assert (await service.ask(Identify(("all",), seconds=1))).exit_status == 0
+        assert (len(seen), gpu.flash_writes, service.notices.shown) == (3, 3, [])
+    assert all_show([stick, gpu], RED)
+
+
+async def test_a_pattern_gives_way_to_the_old_lighting_when_nothing_is_declared():
+    machine = board()
+    machine.run_mode("Color Cycle")
+    async with simulated([machine]) as simulator, serving(simulator) as service:
+        await service.ask(Identify(("ARGB_V2_1",), seconds=0.1))
+        assert service.lights.look.put_back == {}
+    assert (machine.reported.zones[0].size, light(machine, "LED_C")) == (0, "Color Cycle")
+
+
+async def test_a_borrowed_size_is_put_back_at_the_start_after_a_crash():
+    machine = board(ARGB_V2_1=40)
+    async with simulated([machine]) as simulator:
+        async with serving(simulator) as service:
+            await apply(service, "red")
+            await service.patterns.show(zone_of(service.report, "ARGB_V2_1").id, Pattern(BLUE, size=1024))
+            await simulator.stop()  # so that no orderly exit can tidy up
+            await until(lambda: service.report.problem)
+        assert machine.reported.zones[0].size == 1024
+        await simulator.start()
+        async with serving(simulator):
+            await asyncio.sleep(0)
+    assert (machine.reported.zones[0].size, all_show([machine], RED)) == (40, True)

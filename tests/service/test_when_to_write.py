@@ -1,0 +1,270 @@
+import asyncio
+from datetime import date, datetime, timedelta
+
+import pytest
+from PIL import Image
+
+from app.desktop.power import PowerEvent
+from app.hardware.simulator.catalogue import build
+from app.lighting.change import Change
+from app.lighting.report import State
+from app.service import flash, lane, lights
+from app.service.automations import power
+from app.service.requests import Apply, Doctor, Pause, Restore, Snooze, Status
+from tests.support.desktop import fake_logind
+from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light, serving, simulated, sticks
+from tests.support.system import until
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(power, "ROUNDS_AFTER_SECONDS", (0, 0.1, 0.2))
+    monkeypatch.setattr(lights, "DEVICES_RETURN_SECONDS", 0.1)
+    monkeypatch.setattr(lane, "FLASH_BURST_SECONDS", 0)
+
+
+def rival_writes(simulator, machine):
+    machine.set_colours(0, GREEN)
+    simulator.announce(machine, colours_only=True)
+
+
+def check(reply, name):
+    return next(each for each in reply.checks if each.name == name)
+
+
+async def test_nothing_is_written_until_something_is_declared():
+    machines = [*sticks(1), build("zotac")]
+    async with simulated(machines) as simulator, serving(simulator) as service:
+        await service.automations.power.handle(PowerEvent.WAKE)
+        simulator.plug(machines, rescan=True)
+        await asyncio.sleep(0.5)
+        reply = await service.ask(Restore(resend=True))
+    assert (reply.report.state, reply.exit_status) == (State.UNMANAGED, 1)
+    assert [machine.received for machine in machines] == [[], []]
+
+
+async def test_a_second_pass_writes_nothing_and_makes_no_revision():
+    machines = [*sticks(1), build("zotac"), build("sapphire")]
+    async with simulated(machines) as simulator:
+        for _ in range(2):
+            for machine in machines:
+                machine.received = []
+            async with serving(simulator, resident=False) as service:
+                reply = await apply(service, "red", "blue")
+    assert (reply.report.revision, [machine.received for machine in machines]) == (1, [[], [], []])
+
+
+async def test_start_sends_again_though_readback_matches_and_flash_once():
+    stick, gpu = build("ene"), build("zotac")
+    async with simulated([stick, gpu]) as simulator:
+        async with serving(simulator, resident=False) as service:
+            await apply(service, "red")
+        stick.power_cycle()
+        gpu.power_cycle()
+        async with serving(simulator) as service:
+            await until(lambda: all_show([stick, gpu], RED))
+            simulator.plug([stick, gpu], rescan=True)
+            await asyncio.sleep(0.4)
+            assert (gpu.flash_writes, service.notices.shown) == (2, [])
+
+
+async def test_after_a_wake_the_physical_leds_are_right_again(bus):
+    stick, late, gpu = build("ene"), build("g810"), build("zotac")
+    async with (
+        fake_logind() as logind,
+        simulated([stick, late, gpu]) as simulator,
+        serving(simulator) as service,
+    ):
+        service.set_setting("sleep", off_on_sleep=True)
+        await apply(service, "red")
+        await until(lambda: logind.inhibited)
+        await logind.sleep()
+        await until(lambda: all_show([stick], BLACK))
+        for machine in (stick, late, gpu):
+            machine.power_cycle()
+        await logind.wake()
+        await until(lambda: all_show([stick], RED))
+        late.power_cycle()  # a USB device that comes back after the signal
+        await until(lambda: all_show([stick, late, gpu], RED))
+        assert (gpu.flash_writes, service.notices.shown, service.report.revision) == (2, [], 1)
+        wake = check(await service.ask(Doctor()), "Wake")
+        assert (wake.level, wake.outcome) == ("ok", "3 of 3 zones confirmed")
+
+
+async def test_a_rescan_after_wake_is_optional():
+    async with simulated(sticks(1)) as simulator, serving(simulator) as service:
+        service.set_setting("sleep", rescan_after_wake=True)
+        before = set(simulator.ids)
+        await service.automations.power.handle(PowerEvent.WAKE)
+        await until(lambda: set(simulator.ids) != before)
+
+
+async def test_the_lock_darkens_free_devices_and_ends_without_losing_the_scene(bus):
+    stick, gpu = build("ene"), build("zotac")
+    async with fake_logind() as logind, simulated([stick, gpu]) as simulator, serving(simulator) as service:
+        service.set_setting("sleep", off_on_lock=True)
+        await apply(service, "red")
+        await until(lambda: service.automations.log.status.get("lock", (False,))[0])
+        await logind.lock()
+        await until(lambda: all_show([stick], BLACK))
+        await logind.unlock()
+        await until(lambda: all_show([stick], RED))
+        assert (gpu.flash_writes, service.report.revision, service.notices.shown) == (1, 1, [])
+
+
+async def test_night_hours_lie_over_the_scene():
+    (stick,) = sticks(1)
+    now = datetime.now()
+    hours = {"start": f"{now - timedelta(hours=1):%H:%M}", "end": f"{now + timedelta(hours=1):%H:%M}"}
+    async with simulated([stick]) as simulator:
+        async with serving(simulator) as service:
+            await apply(service, "white")
+            service.set_setting("night", enabled=True, **hours)
+            await until(lambda: 100 > light(stick)[0] > light(stick)[2])
+            await until(lambda: "night" in service.automations.log.last_fired)
+        async with serving(simulator, resident=False) as command:
+            assert (await command.ask(Status())).exit_status == 0
+        async with serving(simulator) as service:
+            service.set_setting("night", enabled=False)
+            await until(lambda: light(stick) == b"\xff" * 24)
+            assert service.report.revision == 1
+
+
+@pytest.mark.parametrize("protocol", [4, 6])
+async def test_another_program_is_not_fought_and_is_told_of_once(protocol):
+    first, second = sticks(2)
+    async with simulated([first, second], protocol) as simulator, serving(simulator) as service:
+        service.set_watched(True)
+        await apply(service, "red")
+        rival_writes(simulator, first)
+        await until(lambda: service.notices.shown)
+        await asyncio.sleep(1)  # past the repeats of the final frame
+        assert light(first)[:3] == GREEN
+        assert service.notices.shown == [("1 zone drifted", "ENE DRAM 1: 1 of 8 LEDs differ")]
+
+        rival_writes(simulator, second)
+        await until(lambda: service.notices.shown[-1][0] == "2 zones drifted")
+        service.notices.actions["Restore"]()
+        await until(lambda: all_show([first, second], RED) and not service.automations.drift.since)
+        assert not service.notices.visible
+        causes = [(entry.kind, entry.author) for entry in service.journal.history(9)]
+        assert causes[:3] == [
+            ("drift ended", "Holdlight"),
+            ("drift", "another program"),
+            ("drift", "another program"),
+        ]
+
+
+async def test_automatic_restore_gives_up_on_a_contested_zone():
+    (stick,) = sticks(1)
+    async with simulated([stick]) as simulator, serving(simulator) as service:
+        service.set_setting("drift", restore_automatically=True)
+        await apply(service, "red")
+        for _ in range(3):
+            rival_writes(simulator, stick)
+            await until(lambda: light(stick) == RED * 8)
+            await service.lights.settled()
+        assert service.notices.shown == []
+        rival_writes(simulator, stick)
+        await until(lambda: service.notices.shown)
+        await asyncio.sleep(0.5)
+        assert ([title for title, _ in service.notices.shown], light(stick)[:3]) == (
+            ["1 zone contested"],
+            GREEN,
+        )
+
+
+async def test_snooze_silences_notifications_until_it_ends():
+    (stick,) = sticks(1)
+    async with simulated([stick]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        await service.ask(Snooze(60))
+        rival_writes(simulator, stick)
+        await until(lambda: service.automations.drift.since)
+        assert service.notices.shown == []
+        await service.ask(Snooze(0))
+        await until(lambda: service.notices.shown)
+
+
+async def test_pause_stops_automatic_writes_across_a_restart_but_not_apply():
+    (stick,) = sticks(1)
+    async with simulated([stick]) as simulator:
+        async with serving(simulator) as service:
+            await apply(service, "red")
+            await service.ask(Pause())
+        stick.received = []
+        async with serving(simulator) as service:
+            await service.automations.power.handle(PowerEvent.WAKE)
+            await asyncio.sleep(0.5)
+            assert stick.received == []
+            await apply(service, "blue")
+            assert light(stick) == BLUE * 8
+            stick.power_cycle()
+            await service.ask(Pause(False))
+            assert light(stick) == BLUE * 8
+
+
+async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance(home, monkeypatch):
+    stick, gpu, wallpaper = build("ene"), build("zotac"), home / "wall.png"
+    Image.new("RGB", (8, 8), "white").save(wallpaper)
+    async with simulated([stick, gpu]) as simulator:
+        for hues in (range(50), range(50, 100)):  # with a restart in between
+            async with serving(simulator) as service:
+                service.set_setting("wallpaper", path=str(wallpaper))
+                await service.ask(Apply(wallpaper=True))
+                for hue in hues:
+                    revision = service.report.revision
+                    Image.new("HSV", (8, 8), (hue * 37 % 256, 255, 255)).convert("RGB").save(wallpaper)
+                    await until(lambda service=service, revision=revision: service.report.revision > revision)
+                await service.lights.settled()
+                report, notices = service.report, service.notices.shown
+        assert gpu.flash_writes == flash.AUTOMATIC_PER_DAY + 2  # the owner's two requests
+        assert ([zone.state for zone in report.zones], notices) == ([State.IN_SYNC, State.DEFERRED], [])
+        assert "until midnight" in report.zones[1].reason
+
+        class Tomorrow(date):
+            @classmethod
+            def today(cls):
+                return date.today() + timedelta(days=1)
+
+        async with serving(simulator, resident=False) as command:
+            assert command.report.state is State.DEFERRED
+            monkeypatch.setattr(flash, "date", Tomorrow)
+            assert command.lights.flash.counts("zotac-geforce-rtx-3070-ti") == (0, 0)
+
+
+async def test_even_the_owner_gets_at_most_200_flash_writes_a_day():
+    gpu = build("sapphire")
+    async with simulated([gpu]) as simulator, serving(simulator, resident=False) as service:
+        for shade in range(230):
+            reply = await apply(service, ("red", "blue")[shade % 2], brightness=100 - shade % 3)
+    assert (gpu.flash_writes, reply.report.state) == (200, State.DEFERRED)
+
+
+async def test_a_burst_merges_on_a_flash_device_and_a_slider_preview_skips_it(monkeypatch):
+    monkeypatch.setattr(lane, "FLASH_BURST_SECONDS", 1.5)
+    stick, gpu = build("ene"), build("zotac")
+    async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        service.preview(Change(brightness=0))
+        await until(lambda: all_show([stick], BLACK))
+        assert (gpu.flash_writes, service.report.revision) == (1, 1)
+        requests = []
+        for brightness in range(81, 101):
+            requests.append(asyncio.create_task(apply(service, brightness=brightness)))
+            await asyncio.sleep(0.01)
+        await asyncio.wait(requests)
+    assert all_show([stick, gpu], RED)
+    assert gpu.flash_writes <= 4
+
+
+@pytest.mark.parametrize("protocol", [4, 6])
+async def test_a_fade_passes_between_the_scenes_without_drift_or_flash_writes(protocol):
+    stick, gpu, frames, states = build("ene"), build("zotac"), set(), set()
+    async with simulated([stick, gpu], protocol) as simulator, serving(simulator, fades=True) as service:
+        await apply(service, "red")
+        simulator.on_change = lambda: frames.add(light(stick)[:3])
+        service.subscribe(lambda: states.add(service.report.state))
+        assert (await apply(service, "blue")).exit_status == 0
+    assert frames > {BLUE} | {frame for frame in frames if not (frame[0] and frame[2])}
+    assert (light(stick), gpu.flash_writes, State.DRIFTED in states) == (BLUE * 8, 2, False)

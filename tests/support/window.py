@@ -1,0 +1,56 @@
+"""The real window over a service, and an owner's hands."""
+
+import asyncio
+import contextlib
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+
+from app.service.places import find_places
+from app.service.service import Service
+from app.ui.actions import Actions
+from app.ui.window import Window
+from tests.support.product import Notices
+from tests.support.system import until
+
+
+@contextlib.asynccontextmanager
+async def window_on(service):
+    window = Window(Actions(service), quit=lambda: None)
+    window.resize(1200, 820)
+    window.present()
+    try:
+        await asyncio.sleep(0.01)
+        yield window
+    finally:
+        window.hide()
+        await service.tasks.close()
+        window.deleteLater()
+        window.destroyed.connect(service._subscribers.clear)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@contextlib.asynccontextmanager
+async def demo():
+    service = Service(find_places(demo=True), resident=True)
+    service.notices = service.automations.drift.notifier = Notices()
+    async with service:
+        service.set_setting("lights", fades=False)
+        await service.lights.connection.current()
+        await service.lights.settled()
+        yield service
+
+
+def visible_button(parent, text):
+    buttons = parent.findChildren(QAbstractButton)
+    return next((b for b in buttons if b.isVisible() and b.isEnabled() and text in (b.text(), b.accessibleName())), None)
+
+
+async def click(parent, text):
+    target = await until(lambda: visible_button(parent, text))
+    QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=target.rect().center() * 0.3)
+
+
+def words(parent):
+    return "\n".join(label.text() for label in parent.findChildren(QLabel) if label.isVisible())
