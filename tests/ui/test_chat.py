@@ -1,0 +1,130 @@
+"""The chat panel in the real window, with the real SDK on Qt's loop."""
+
+import os
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QLineEdit
+
+from app.agent import key
+from tests.support.messages import KEY, audits, claim, finishes, says, scripted_endpoint, sets
+from tests.support.product import BLUE, RED, apply, light, serving, simulated, sticks
+from tests.support.system import until
+from tests.support.window import click, visible_button, window_on, words
+
+RED_NOW = sets(colours=["red"]), finishes("It is <b>red</b> now.", claim("colour", colours=["red"]))
+
+
+@pytest.fixture
+def model():
+    with scripted_endpoint() as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
+async def chat():
+    (ram,) = sticks(1)
+    async with simulated([ram]) as simulator, serving(simulator) as service:
+        await apply(service, "blue")
+        async with window_on(service) as window:
+            window.chat.ram, window.chat.service = ram, service
+            yield window.chat
+
+
+def enter(field, text):
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+async def done(chat):
+    await until(lambda: not chat.busy, 30)
+    await until(lambda: "Working" not in words(chat) and chat.exchanges[-1].isVisible())
+    await until(lambda: not chat.exchanges[-1].turn or "·" in words(chat.exchanges[-1]))
+    return words(chat)
+
+
+async def test_quick_buttons_are_free_and_each_press_counts(chat, model):
+    for _ in range(3):
+        await click(chat, "Dimmer")
+    shown = await done(chat)
+    assert "brightness 60 → 40" in shown and "Built-in · free" in shown and "$0.00 of $0.50 today" in shown
+    assert not model.agent_requests
+    assert [bool(visible_button(each, "Undo")) for each in chat.exchanges] == [False, False, True]
+    await click(chat, "Undo")
+    await done(chat)
+    assert chat.service.report.scene.brightness == 60
+
+
+async def test_a_verified_turn_has_a_receipt_and_its_calls_on_request(chat, model):
+    model.script(*RED_NOW)
+    enter(chat.field, "<i>red</i> please")
+    shown = await done(chat)
+    assert light(chat.ram) == RED * 8
+    for part in ("<i>red</i>", "It is <b>red</b> now.", "Verified · 1 of 1 zone confirmed", "Auditor agrees"):
+        assert part in shown
+    assert "$0.0062 of $0.50 today" in shown and "set_lighting" not in shown
+    assert {label.textFormat() for label in chat.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    await click(chat, "Calls")
+    assert "set_lighting" in words(chat)
+
+
+async def test_streamed_text_is_unconfirmed_and_stop_withdraws_it(chat, model):
+    model.script(says("All is green. ", "And more", ending="hang"))
+    enter(chat.field, "something festive")
+    await until(lambda: "All is green." in words(chat), 30)
+    assert "Unconfirmed" in words(chat)
+    await click(chat, "Stop")
+    shown = await done(chat)
+    assert "You stopped it. Nothing changed." in shown and "green" not in shown
+
+
+async def test_a_contradicted_claim_is_not_left_standing(chat, model):
+    model.script(RED_NOW[1])
+    enter(chat.field, "red")
+    shown = await done(chat)
+    assert "Contradicted" in shown and "#0000ff, not red" in shown and "<b>" not in shown
+
+
+@pytest.mark.parametrize(
+    ("choice", "colour", "turns"), [("Keep", RED, 1), ("Undo", BLUE, 2), ("Retry", RED, 2)]
+)
+async def test_a_dispute_is_put_to_the_owner(chat, model, choice, colour, turns):
+    model.script(*RED_NOW)
+    model.auditor = [audits(False, "Green was asked for.")]
+    enter(chat.field, "green")
+    assert "Auditor disagrees: Green was asked for." in await done(chat)
+    await click(chat, choice)
+    await done(chat)
+    assert (light(chat.ram), len(chat.exchanges)) == (colour * 8, turns)
+    assert not visible_button(chat.exchanges[0], "Keep")
+
+
+async def test_a_key_with_no_keyring_lasts_for_the_run_and_reaches_no_file(chat, model, home):
+    del os.environ[key.VARIABLE]
+    enter(chat.field, KEY)
+    assert "looks like an API key" in await done(chat) and KEY not in words(chat)
+    await click(chat, "API key")
+    enter(next(each for each in chat.findChildren(QLineEdit) if each is not chat.field), f" {KEY} ")
+    await until(lambda: "until Holdlight quits" in words(chat))
+    model.script(*RED_NOW)
+    enter(chat.field, "something festive")
+    assert "Verified" in await done(chat) and model.keys == {KEY}
+    assert not [path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+
+
+async def test_the_budgets_warning_is_in_view(chat):
+    chat.assistant.budget.hold("model", 410_000)
+    await click(chat, "Warmer")
+    assert "$0.41 of $0.50 today. 82%" in await done(chat)
+
+
+async def test_tab_goes_from_the_receipt_to_the_field(chat):
+    await click(chat, "Warmer")
+    await done(chat)
+    widget, names = visible_button(chat, "Undo"), []
+    while widget is not chat.field:
+        if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            names.append(widget.text())
+        widget = widget.nextInFocusChain()
+    assert names == ["Undo", "Calls", "Warmer", "Cooler", "Dimmer", "Brighter"]
