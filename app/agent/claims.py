@@ -9,7 +9,7 @@ from app.agent.text import listed
 from app.agent.toolbox import Toolbox, answerable, unconfirmed
 from app.agent.tools import Claim
 from app.errors import BadInput
-from app.lighting.report import ZoneReport
+from app.lighting.report import Report, State, ZoneReport
 from app.lighting.rig import folded
 from app.lighting.scene import FOLLOW, MAX_COLOURS, Scene
 from app.service.requests import Scenes
@@ -134,7 +134,7 @@ class ClaimCheck:
                 wrong = [zone for zone in wrong if zone.id not in box.report.scene.zones]
             return [f"{_titles(wrong)}: not {kind}; OpenRGB reports {shows(wrong)}."] if wrong else []
         if kind == "colour":
-            return _coloured(zones, claim.colours)
+            return _coloured(box.report, zones, claim.colours)
         if kind == "matches":
             others = [new for _, new in await self._areas(claim.name) if _read(new)]
             wrong = _strays(zones, {colour for other in others for colour in colours_of(other)})
@@ -179,16 +179,27 @@ class ClaimCheck:
         return [f"{_titles(zones)}: dark."] if dark else []
 
 
-def _coloured(zones: list[ZoneReport], names: Sequence[str]) -> list[str]:
+def _coloured(report: Report, zones: list[ZoneReport], names: Sequence[str]) -> list[str]:
     if not 0 < len(names) <= MAX_COLOURS:
         return [f"A claim of colour needs 1 to {MAX_COLOURS} colours. OpenRGB reports {shows(zones)}."]
     claimed = [looks.spoken_colour(name) for name in names]
+    if all(_shows_untinted(report, zone, tuple(claimed)) for zone in zones):
+        return []
     wrong = _strays(zones, looks.with_blends(claimed))
     seen = {colour for zone in zones for colour in colours_of(zone)}
     room = max(len(zone.reported) // 3 for zone in zones) // 2  # a short zone cannot show a long palette
     if not all(any(alike(colour, led) for led in seen) for colour in claimed[: max(room, 1)]):
         wrong = wrong or (zones if room else [])
     return [f"{_titles(wrong)}: OpenRGB reports {shows(wrong)}, not {' '.join(names)}."] if wrong else []
+
+
+def _shows_untinted(report: Report, zone: ZoneReport, colours: tuple[str, ...]) -> bool:
+    """Whether readback confirms just these colours, however few LEDs or steps of duty they are spread over."""
+    plainly = _tint(report.scene, zone.id) == _tint(Scene(colours), zone.id)
+    whole = not (
+        zone.layout.facts.parts or zone.target_effect or report.scene.zones.get(zone.id, FOLLOW).found
+    )
+    return plainly and whole and zone.state is State.IN_SYNC and not report.overlay and not is_dark(zone)
 
 
 def _strays(zones: list[ZoneReport], allowed: set[str]) -> list[ZoneReport]:
@@ -202,7 +213,7 @@ def _strays(zones: list[ZoneReport], allowed: set[str]) -> list[ZoneReport]:
 
 
 def _read(zone: ZoneReport) -> bool:
-    return bool(zone.reported) and zone.state != "unknown"
+    return bool(zone.reported) and zone.state is not State.UNKNOWN
 
 
 def _tint(scene: Scene, id: str) -> object:

@@ -145,8 +145,22 @@ def _movement(measure: Measure, pairs: Sequence[Pair]) -> float:
         start = old.reported if old.reported_effect == new.reported_effect else old.target
         ends = [_mean(measure, frame, new.layout.calibration) for frame in (start, new.reported)]
         if ends[0] is not None and ends[1] is not None:
-            steps.append(ends[1] - ends[0])
+            rounding = measure in (warmth_of, _vividness) and _only_scaled(start, new.reported)
+            steps.append(0 if rounding else ends[1] - ends[0])
     return fmean(steps) if steps else 0
+
+
+@lru_cache(maxsize=256)
+def _only_scaled(first: bytes, second: bytes) -> bool:
+    """Whether two frames differ in brightness alone. Rounding then shifts each hue a little."""
+    if len(first) != len(second) or max(first) == max(second):
+        return False
+    for pair in set(zip(split_leds(first), split_leds(second), strict=True)):
+        dim, bright = sorted(pair, key=max)
+        scale = max(dim) / (max(bright) or 1)
+        if any(abs(low - high * scale) > 1 + scale for low, high in zip(dim, bright, strict=True)):
+            return False
+    return True
 
 
 @lru_cache(maxsize=256)

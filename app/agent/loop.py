@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_STEPS = 8
 MOST_CALLS = 16
+MOST_REPEATS = 4
 STOPS = {
     "max_tokens": "The model ran out of room before it finished.",
     "refusal": "The model declined this request.",
@@ -84,7 +85,10 @@ class AgentLoop:
                 if len(self._box.calls) >= MOST_CALLS:
                     raise Interrupted(f"The model had not finished after {MOST_CALLS} tool calls.")
                 self.prose, self.facts = "", []  # both were about the lights as they were
-                results[use.id] = (await self._box.call(use.name, use.input)).result
+                call = await self._box.call(use.name, use.input)
+                if self._box.calls[-MOST_REPEATS:].count(call) == MOST_REPEATS:
+                    raise Interrupted("The model kept repeating one call.")
+                results[use.id] = call.result
         if endings := [use for use in uses if use.name == "finish"]:
             self.prose = text or self.prose
             try:

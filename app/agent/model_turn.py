@@ -89,7 +89,9 @@ class ModelTurn:
         elif verdict.good:
             unaudited, said, notes = loop.prose, f"Not audited. {stopped_by}", []
         elif verdict is Verdict.CONTRADICTED:
-            answer = " ".join(["Readback does not bear out what the assistant said.", *loop.facts[:6]])
+            answer = " ".join(
+                ["The assistant's answer was withheld: readback contradicts it.", *loop.facts[:6]]
+            )
         elif verdict is Verdict.FAILED:
             cause = remedy(box) or (box.errors[-1] if box.errors else "")
             overlay = f"In force: {box.report.overlay.lower()}." if box.report.overlay and not cause else ""
@@ -135,7 +137,7 @@ class ModelTurn:
             return Verdict.FAILED
         deeds = {type(tool) for tool, _ in box.done}
         passing = ("blinked" in kinds and BlinkZone in deeds) or ("in_sync" in kinds and Reapply in deeds)
-        if passing or (box.changed and kinds != {"unchanged"}):
+        if passing or box.altered or (box.changed and kinds - {"unchanged", "in_sync", "on"}):
             return Verdict.VERIFIED
         if box.changed:
             return Verdict.INCOMPLETE  # the scene changed, though no light did

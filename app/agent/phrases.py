@@ -95,7 +95,8 @@ def _wish(words: str, size: int) -> Phrase | None:
     words = words.removeprefix("to ").removeprefix("back ")
     if words in ("on", "off"):
         return Phrase(words)
-    if re.fullmatch(r"[0-9a-f]{3}|[a-f]{6}", words):  # "bad" and "facade" are hex too
+    # "bad" and "facade" are hex too. A miss is slow, as it looks for near names, so spare the commonest.
+    if re.fullmatch(r"[0-9a-f]{3}|[a-f]{6}|.*(colours?|lights)", words):
         return None
     try:
         return Phrase("colour", colour=spoken_colour(words))

@@ -30,8 +30,9 @@ class Call(Struct, frozen=True):
     result: str = "STOPPED before it returned."
 
     @property
-    def failed(self) -> bool:
-        return self.result.startswith("FAILED")
+    def outcome(self) -> str:
+        """The result without the state of the rig."""
+        return self.result if '\n{"reason"' in self.result else self.result.partition("\n")[0]
 
 
 def answerable(zones: Iterable[ZoneReport], named: bool) -> list[ZoneReport]:
@@ -155,7 +156,8 @@ class Toolbox:
         owed = self._note(reached, named=reply.addressed is not None)
         pairs = self.pairs(zone.id for zone in owed)
         moved = {"moved_this_turn": [way for way in DIRECTIONS if went(way, pairs) > 0]}
-        return f"{self._headline(reply, owed)}\n{as_data(moved | view(report, reached))}"
+        told = [zone for zone in reached if zone in owed or not zone.layout.ignored]
+        return f"{self._headline(reply, owed)}\n{as_data(moved | view(report, told))}"
 
     def _note(self, zones: Sequence[ZoneReport], named: bool) -> list[ZoneReport]:
         owed = answerable(zones, named)
@@ -171,9 +173,9 @@ class Toolbox:
         if reply.superseded:
             return "FAILED: someone declared a newer scene before this one was confirmed."
         if not confirmed:
-            return f"FAILED: {count} Tell the owner that it did not work."
+            return f"FAILED: {count} It did not work."
         if confirmed < len(owed):
-            return f"PARTIAL: {count} Tell the owner which did not work."
+            return f"PARTIAL: {count} The rest did not work."
         if not any(differs(old, new) for old, new in self.pairs(zone.id for zone in owed)):
             return f"UNCHANGED: {count} They look as they did before this turn."
         return f"OK: {count}"

@@ -10,14 +10,15 @@ from app.lighting.rig import part_id
 
 MOST_ROWS = 60
 LONGEST_NAME = 100
+IN_RESULTS = {"state", "reason", "shows", "own_choice", "parts", "warning"}
 
 
-def view(report: Report, zones: Iterable[ZoneReport] | None = None) -> dict[str, Any]:
-    """Zones of which the same is true share a row."""
+def view(report: Report, only: Iterable[ZoneReport] | None = None) -> dict[str, Any]:
+    """Zones of which the same is true share a row. `only` is for a tool's result, which is briefer."""
     scene = report.scene
     rows: dict[str, dict[str, Any]] = {}
-    for zone in report.zones if zones is None else zones:
-        facts = _facts(zone, report)
+    for zone in report.zones if only is None else only:
+        facts = {key: fact for key, fact in _facts(zone, report).items() if only is None or key in IN_RESULTS}
         rows.setdefault(as_data(facts), {"zones": [], **facts})["zones"].append(name(zone.layout.title))
     extras = {
         "palette_from": name(f"{scene.source.kind} {scene.source.name}") * (scene.source.kind != "hand"),

@@ -10,7 +10,7 @@ from app.agent.text import plain
 from app.agent.turn import Turn
 from app.cli.asking import door
 from app.cli.output import print_json, say
-from app.errors import BadInput
+from app.errors import BadInput, HoldlightError
 from app.service.report_json import report_json
 
 
@@ -18,7 +18,11 @@ def chat(arguments: Namespace) -> int:
     way_in = door(arguments)
     assistant = Assistant(way_in, way_in.places)
     turn = asyncio.run(_until_done(assistant, " ".join(arguments.text)))
-    spend = assistant.budget.today()
+    try:
+        spend = assistant.budget.today()
+    except HoldlightError as problem:  # the turn has happened, so it must still be reported
+        spend = None
+        say(f"Today's spend is unknown. {problem}")
     if arguments.json:
         print_json(_as_json(turn, spend))
     else:
@@ -47,7 +51,7 @@ async def _until_done(assistant: Assistant, text: str) -> Turn:
         return await turn
 
 
-def _as_json(turn: Turn, spend: Spend) -> dict[str, object]:
+def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:
     return {
         "reply": turn.answer,
         "verdict": turn.verdict,
@@ -60,12 +64,12 @@ def _as_json(turn: Turn, spend: Spend) -> dict[str, object]:
         "calls": turn.calls,
         "notes": turn.notes,
         "cost_usd": turn.cost / DOLLAR,
-        "spent_today_usd": spend.spent / DOLLAR,
-        "daily_budget_usd": spend.cap / DOLLAR,
+        "spent_today_usd": spend and spend.spent / DOLLAR,
+        "daily_budget_usd": spend and spend.cap / DOLLAR,
     }
 
 
-def _print(turn: Turn, spend: Spend) -> None:
+def _print(turn: Turn, spend: Spend | None) -> None:
     from rich.text import Text
 
     from app.cli.table import console, swatches
@@ -81,7 +85,7 @@ def _print(turn: Turn, spend: Spend) -> None:
     lines += [Text(plain(problem)) for problem in receipt.problems]
     source = "built-in" * turn.built_in
     cost = dollars(turn.cost) if turn.cost else "free"
-    footer = (source, turn.audit, cost, str(spend), "demo" * turn.report.demo)
+    footer = (source, turn.audit, cost, str(spend or ""), "demo" * turn.report.demo)
     lines.append(Text(" · ".join(filter(None, footer)), "dim"))
     if verdict == "disputed" and receipt.undo_to is not None:
         lines.append(Text("The change stands. `holdlight chat undo` takes it back."))

@@ -53,16 +53,19 @@ async def test_an_overload_that_passes_and_a_pause_are_ridden_out(pc, model):
     assert (await pc.say("something festive")).verdict == "verified"
 
 
-async def test_a_model_that_loops_is_stopped(pc, model):
-    model.script(RAM_RED)
+@pytest.mark.parametrize(
+    ("script", "requests", "calls"),
+    [
+        ([RAM_RED], 4, 4),
+        ([RAM_RED, says(use("read_lighting"))] * 20, MOST_STEPS, MOST_STEPS),
+        ([says(*[*RAM_RED.blocks, use("read_lighting")] * 20)], 1, 16),
+    ],
+)
+async def test_a_model_that_loops_is_stopped(pc, model, script, requests, calls):
+    model.script(*script)
     turn = await pc.say("something festive")
-    assert (turn.verdict, len(model.agent_requests), turn.report.revision) == ("incomplete", MOST_STEPS, 2)
-
-
-async def test_a_flood_of_calls_is_stopped(pc, model):
-    model.script(says(*[use("read_lighting")] * 40))
-    turn = await pc.say("something festive")
-    assert (turn.verdict, len(turn.calls)) == ("refused", 16)
+    assert (turn.verdict, turn.report.revision) == ("incomplete", 2)
+    assert (len(model.agent_requests), len(turn.calls)) == (requests, calls)
 
 
 async def test_a_turn_has_a_time_limit(pc, model):

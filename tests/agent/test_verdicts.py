@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from app.lighting.rig import Part
-from app.service.requests import EditDevices, EditZones, History, Scenes
+from app.service.requests import Apply, EditDevices, EditZones, History, Scenes
 from tests.support.messages import Refuses, audits, claim, finishes, says, sets, use
 from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light
 from tests.support.system import until
@@ -114,6 +114,21 @@ async def test_false_claims_are_contradicted_and_never_shown(pc, model, tool, cl
     assert fact in turn.answer and fact in model.told()
     assert "Enjoy" not in turn.answer + turn.unaudited
     assert (len(model.agent_requests), model.audit_requests) == (2 + bool(tool), [])
+
+
+@pytest.mark.parametrize("brightness", [80, 30, 3])
+async def test_dimming_alone_is_no_change_of_tint(pc, model, brightness):
+    await pc.service.ask(Apply(scene="Sunset"))
+    tints = [claim(kind) for kind in ("warmer", "cooler", "more_vivid", "less_vivid")]
+    model.script(sets(brightness=brightness), finishes("Dimmer.", claim("dimmer"), *tints))
+    assert len((await pc.say("do as I like")).mismatches) == 4
+
+
+async def test_a_long_palette_on_few_dim_leds_is_no_lie(pc, model):
+    colours = ["#8b7199", "#d50e00", "#387939", "#fa1b1b", "#f9c08f"]
+    claims = claim("colour", "RAM", colours=colours), claim("dimmer", "RAM")
+    model.script(sets(zones=["RAM"], colours=colours, brightness=20), finishes("Done.", *claims))
+    assert (await pc.say("do as I like")).mismatches == ()
 
 
 async def test_success_claimed_after_a_write_that_did_not_hold(pc, model):

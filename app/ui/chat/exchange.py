@@ -22,6 +22,7 @@ ROLES = {
 }
 DOT, ARROW, EDGE = 17, 26, 6
 LONGEST_RUN = 32
+FITS_BESIDE_BUTTONS = 26
 
 
 def prose(text: str = "", role: str = "") -> QLabel:
@@ -85,11 +86,9 @@ class Exchange(QWidget):
         for problem in (*receipt.problems, *turn.notes):
             lines.addWidget(prose(problem, "warning"))
         disputed = verdict is Verdict.DISPUTED
-        if disputed:
-            lines.addWidget(prose(turn.audit, "warning"))
-        source = "Built-in" if turn.built_in else turn.audit * (not disputed)
+        source = "Built-in" if turn.built_in else turn.audit
         cost = dollars(turn.cost) if turn.cost else "free"
-        lines.addWidget(prose(" · ".join(filter(None, (source, cost))), "muted"))
+        footer = prose(" · ".join(filter(None, (source, cost))), "warning" if disputed else "muted")
 
         if disputed:
             self._choices.append(button("Keep", self._keep, "primary"))
@@ -97,10 +96,14 @@ class Exchange(QWidget):
             self._choices.append(named(button("Undo", lambda: self._undo(earlier)), "Undo this turn"))
         if disputed:
             self._choices.append(button("Retry", lambda: self._try_again(turn.request)))
-        buttons = row(*self._choices, STRETCH, spacing=4)
+        beside = len(footer.text()) <= FITS_BESIDE_BUTTONS
+        buttons = row(footer if beside else STRETCH, *self._choices, spacing=4)
+        buttons.setStretch(0, 1)
+        if not beside:
+            lines.addWidget(footer)
         lines.addLayout(buttons)
         if turn.calls:
-            calls = prose("\n\n".join(f"{c.name} {c.arguments}\n{c.result}" for c in turn.calls), "muted")
+            calls = prose("\n\n".join(f"{c.name} {c.arguments}\n{c.outcome}" for c in turn.calls), "muted")
             calls.hide()
             toggle = button("Calls", lambda: calls.setVisible(calls.isHidden()))
             toggle.setCheckable(True)
