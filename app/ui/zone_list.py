@@ -81,6 +81,7 @@ class ZoneList(QWidget):
             self.update()
 
     def fit_rows(self) -> None:
+        self.view.verticalScrollBar().setStyleSheet("::handle { background: transparent }")
         self.setFixedHeight(LINE + 8 + sum(map(self.view.sizeHintForRow, range(len(self.model.rows)))))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -159,8 +160,10 @@ class _Painter(QStyledItemDelegate):
         if row.note:
             below = QRectF(area).adjusted(16, _leds_height(row) - 4, -8, -4)
             below.setLeft(places.reported.left() if len(row.note) < 44 else places.declared.left())
-            _text(painter, below, row.note, colours.bad if zone.state is State.MISSING else colours.warning)
-        if unmanaged:
+            _text(painter, below, row.note, colours.warning)
+        if zone.state in (State.MISSING, State.AWAY):
+            _text(painter, places.reported, zone.reason, colours.of_state(zone.state))
+        elif unmanaged:
             _text(painter, places.declared, zone.reason, colours.muted)
         elif zone.state is State.EMPTY:
             _text(painter, places.declared, "Set up…", colours.accent, bold=True)
