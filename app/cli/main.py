@@ -10,6 +10,8 @@ from app.errors import HoldlightError
 
 
 def main() -> int:
+    if windowless := sys.stderr is None:  # holdlightw on Windows
+        sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     if getattr(sys, "frozen", False):
         import multiprocessing
 
@@ -21,6 +23,10 @@ def main() -> int:
         return int(getattr(import_module(f"app.cli.{module}"), function)(arguments))
     except HoldlightError as problem:
         say(str(problem))
+        if windowless:
+            from app.desktop.display import alert
+
+            alert(str(problem))
         if getattr(arguments, "json", False):
             print_json({"state": "unknown", "error": str(problem), "zones": []})
         return problem.exit_status

@@ -36,7 +36,12 @@ def uninstall(arguments: Namespace) -> int:
 
         say(forget_key())
     else:
-        say(f"Your settings, rig and history stay in {real.config} and {real.data}; --purge deletes them.")
+        kept = [str(folder) for folder in dict.fromkeys((real.config, real.data)) if folder.exists()]
+        say(
+            f"Your settings, rig and history stay in {' and '.join(kept)}; --purge deletes them."
+            if kept
+            else "There are no settings or history to keep."
+        )
     return 0
 
 

@@ -37,6 +37,13 @@ def qt_problem() -> str:
     return "\n".join([*dict.fromkeys(problems), WITHOUT_A_WINDOW])
 
 
+def alert(text: str) -> None:
+    """On Windows, a message box for a program with no console. Blocks until it is dismissed."""
+    if sys.platform == "win32":
+        error_icon = 0x10
+        ctypes.windll.user32.MessageBoxW(None, text, "Holdlight", error_icon)
+
+
 async def watch_tray_host(on_appear: Callable[[], None]) -> None:
     """Until cancelled, calls `on_appear` when a panel with a StatusNotifier tray starts."""
     if sys.platform == "linux":

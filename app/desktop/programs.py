@@ -8,6 +8,7 @@ import sys
 from app.errors import HoldlightError
 
 TIMEOUT_SECONDS = 5
+NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def system_environment() -> dict[str, str]:
@@ -27,6 +28,7 @@ def run(*command: str, **variables: str) -> str:
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
             env=system_environment() | variables,
+            creationflags=NO_CONSOLE,
         )
     except subprocess.TimeoutExpired as error:
         raise HoldlightError(f"{command[0]} did not answer within {TIMEOUT_SECONDS} s.") from error

@@ -68,7 +68,19 @@ def test_a_folder_that_cannot_be_written_is_an_error(home, program):
 
 def test_a_frozen_build_runs_itself(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    assert autostart.own_command() == [sys.executable]
+    monkeypatch.setattr(sys, "executable", "/opt/holdlight/holdlight")
+    assert autostart.own_command() == ["/opt/holdlight/holdlight"]
+
+
+def test_windows_starts_the_program_that_has_no_console(program, monkeypatch):
+    monkeypatch.setattr(autostart, "PROGRAM", "holdlightw")
+    (windowless := write(program.with_name("holdlightw"), "#!/bin/sh\n")).chmod(0o755)
+    assert autostart.own_command() == [str(windowless)]
+
+
+def test_a_command_runs_with_no_standard_streams():
+    start = "import sys; sys.stdout = sys.stderr = None; from app.cli.main import main; sys.exit(main())"
+    assert subprocess.run([sys.executable, "-c", start, "--demo", "apply", "red"]).returncode == 0
 
 
 def test_the_macos_launch_agent(home, program, monkeypatch):

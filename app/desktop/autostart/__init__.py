@@ -15,6 +15,9 @@ elif sys.platform == "darwin":
 else:
     from app.desktop.autostart import linux as _entry
 
+# On Windows, `holdlight` would bring a console window with it.
+PROGRAM = "holdlightw" if sys.platform == "win32" else "holdlight"
+
 
 @dataclass(frozen=True)
 class Autostart:
@@ -26,13 +29,13 @@ class Autostart:
 def own_command() -> list[str]:
     """How to start this Holdlight from anywhere. Never `python -m app`, which any ./app folder shadows."""
     if getattr(sys, "frozen", False):
-        return [sys.executable]
+        return [str(Path(sys.executable).with_stem(PROGRAM))]
     started_as = Path(sys.argv[0]).absolute()
-    folders = [str(started_as.parent)] if started_as.stem == "holdlight" else []
+    folders = [str(started_as.parent)] if started_as.stem in ("holdlight", PROGRAM) else []
     for folder in (*folders, sysconfig.get_path("scripts"), None):
-        if program := shutil.which("holdlight", path=folder):
+        if program := shutil.which(PROGRAM, path=folder):
             return [str(Path(program).absolute())]
-    raise HoldlightError("The holdlight command is not installed. Install it with pipx, uv or pip.")
+    raise HoldlightError(f"The {PROGRAM} command is not installed. Install Holdlight with pipx, uv or pip.")
 
 
 def enable() -> None:

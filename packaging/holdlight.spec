@@ -1,0 +1,24 @@
+# PyInstaller's recipe for a folder that runs without Python. scripts/freeze builds it.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules
+
+root = Path(SPECPATH).parent
+sys.path.insert(0, str(root))
+
+analysis = Analysis(
+    [str(root / "app/__main__.py")],
+    pathex=[str(root)],
+    datas=[(str(root / "resources"), "app/_resources")],
+    hiddenimports=collect_submodules("app.cli"),  # main.py loads them by name
+    # Optional imports of our dependencies, which a developer's environment would satisfy.
+    excludes=["hypothesis", "matplotlib", "mypy", "numpy", "pytest", "setuptools", "tkinter"],
+)
+modules = PYZ(analysis.pure)
+consoles = {"holdlight": True, "holdlightw": False} if sys.platform == "win32" else {"holdlight": True}
+programs = [
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console)
+    for name, console in consoles.items()
+]
+COLLECT(*programs, analysis.binaries, analysis.datas, name="holdlight")
