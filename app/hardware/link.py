@@ -48,6 +48,8 @@ class Link(asyncio.Protocol):
         self._asked: deque[tuple[int, int, asyncio.Future[bytes | None]]] = deque()
         self._unacknowledged: Counter[int] = Counter()
         self._ack_waiters: dict[int, asyncio.Future[bool]] = {}
+        self._echoes: dict[int, bytes] = {}
+        self._redescribed: set[int] = set()  # more than colours has changed since the last read
         self._watchdog: asyncio.TimerHandle | None = None
         self._silent_ticks = 0
 
@@ -96,6 +98,7 @@ class Link(asyncio.Protocol):
         return handles
 
     async def read(self, handle: int) -> Device:
+        self._redescribed.discard(handle)
         body = await self._ask(handle, DATA, struct.pack("<I", self.protocol))
         try:
             return self._decoder.device(handle, body[4:])
@@ -103,6 +106,7 @@ class Link(asyncio.Protocol):
             raise NoReadback(f"its description cannot be read: {problem}") from problem
 
     def write(self, handle: int, writes: Sequence[Write]) -> None:
+        self._echoes.pop(handle, None)
         for write in writes:
             self._send(packets.pack_write(handle, write, self.protocol))
         if self.pushes:
@@ -119,6 +123,10 @@ class Link(asyncio.Protocol):
             return await waiter
         finally:
             timer.cancel()
+
+    def echo(self, handle: int) -> bytes | None:
+        """The colours that the server has announced since the last write, if nothing else has changed."""
+        return None if handle in self._redescribed else self._echoes.pop(handle, None)
 
     def rescan(self) -> None:
         self._send(packet(0, packets.RESCAN))
@@ -158,7 +166,11 @@ class Link(asyncio.Protocol):
                 if not self._unacknowledged[handle]:
                     self._end_wait(handle, True)
         elif kind == packets.SIGNAL_UPDATE:
-            self.on_pushed(handle, self._pushed(handle, body))
+            if isinstance(pushed := self._pushed(handle, body), bytes):
+                self._echoes[handle] = pushed
+            else:
+                self._redescribed.add(handle)
+            self.on_pushed(handle, pushed)
         elif kind in (COUNT, DATA, VERSION):
             self._answer(handle if kind == DATA else 0, kind, body)
         elif kind in (PacketType.DEVICE_LIST_UPDATED, packets.DETECTION_COMPLETE):

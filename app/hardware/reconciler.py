@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from app.hardware.link import Link
 from app.lighting.device import Device
@@ -97,6 +98,10 @@ class Reconciler:
 
         deadline = time.monotonic() + self.patience.seconds
         acknowledged = await self.link.acknowledged(self.device.handle, self.patience.seconds)
+        echo = self.link.echo(self.device.handle)
+        if echo and writes == [SetColours(echo)] and len(echo) == len(self.device.colours):
+            self.device = replace(self.device, colours=echo)  # the server's own readback, a round trip sooner
+            return acknowledged and acks_count
         await self.read()
         pause = 0.0
         # Writes are queued per device, so a read that no acknowledgement preceded may be ahead of them.

@@ -3,6 +3,8 @@
 Colours are RGB byte triples, one per LED.
 """
 
+from functools import lru_cache
+
 from msgspec import Struct
 from openrgb.utils import ModeColors, ModeFlags
 
@@ -113,6 +115,7 @@ class Device(Struct, frozen=True):
         return self.colours[zone.start * 3 : (zone.start + zone.slots) * 3]
 
 
+@lru_cache(maxsize=1024)
 def to_text(raw: bytes) -> str:
     """Device strings hold garbage at times, and must not steer a terminal."""
     text = raw.decode(errors="replace")

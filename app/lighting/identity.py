@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.device import Device
-from app.lighting.rig import DeviceFacts, Identity, Rig
+from app.lighting.rig import DeviceFacts, Identity, Rig, folded
 
 # Bus numbers, /dev/hidrawN and serial ports change between boots. I2C and network addresses do not.
 STABLE_ADDRESS = re.compile(r"address (0x[0-9a-f]+)|(\d+\.\d+\.\d+\.\d+(?::\d+)?)", re.IGNORECASE)
@@ -157,7 +157,7 @@ def _new_key(found: Identity, taken: Collection[str]) -> str:
 
 
 def _model(identity: Identity) -> Hashable:
-    return identity.name, identity.kind, identity.vendor
+    return folded(identity.name), identity.kind, folded(identity.vendor)
 
 
 def _conflict(found: Identity, before: Identity) -> bool:

@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections import Counter
 from datetime import date
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -13,6 +14,7 @@ from msgspec.structs import force_setattr
 from app.colour.led import ORDERS, SRGB_GAMMA, Calibration
 from app.colour.names import parse_colour
 from app.errors import BadInput, unknown
+from app.lighting.device import KINDS
 from app.lighting.scene import Percent
 
 Name = Annotated[str, Meta(max_length=80, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
@@ -21,6 +23,7 @@ Note = Annotated[str, Meta(max_length=1000)]
 BUILT_IN = {"motherboard", "ram", "gpu", "cooler", "strip", "case", "storage", "laptop"}
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """The form in which names are compared: letter case, accents' encoding and spacing do not count."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -83,6 +86,11 @@ class Identity(Facts, frozen=True):
     address: str = ""  # the part of its location that survives a reboot
     path: str = ""  # the whole location, which only tells identical devices apart
     zones: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "kind", folded(self.kind))
+        if self.kind not in KINDS:
+            raise ValueError(f"kind: {unknown('kind', self.kind, KINDS)}")
 
 
 class DeviceFacts(Facts, frozen=True):

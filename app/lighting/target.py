@@ -1,5 +1,7 @@
 """What goes into rendering, and the target that comes out."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
 from app.lighting.device import Mode
@@ -33,11 +35,11 @@ class ZoneTarget(Struct, frozen=True):
     problem: str = ""  # why the device cannot show what was declared
 
 
-class Target(Struct, frozen=True):
+class Target(Struct, frozen=True, dict=True):
     mode: Mode | None
     zones: dict[int, ZoneTarget]  # by index; the others are left alone
 
-    @property
+    @cached_property
     def wears_flash(self) -> bool:
         modes = [self.mode, *(zone.own_mode for zone in self.zones.values())]
         return any(mode.wears_flash for mode in modes if mode)

@@ -109,7 +109,7 @@ def _parse(path: Path, text: str, kind: type[T]) -> T:
         table = msgspec.to_builtins(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as problem:
         raise BadInput(f"{path}: {problem}.") from problem
-    if table.get("version", 1) != 1:
+    if str(table.get("version", 1)) != "1":
         raise BadInput(f"{path}: version is {table['version']!r}, and this Holdlight reads version 1.")
     try:
         return _convert(table, kind)

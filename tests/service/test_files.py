@@ -51,7 +51,7 @@ def write_rig(text):
         RIG.replace("\n", "\r\n"),
         "\ufeff" + RIG,
         RIG.replace("GRB", "grb").replace("#ffb6c1", "LightPink").replace("zones.DRAM", "zones.dram"),
-        RIG.replace("#ffb6c1", "FFB6C1").rstrip(),
+        RIG.replace("#ffb6c1", "FFB6C1").replace('"ram"', '"RAM"').replace("= 1", "= '1'").rstrip(),
     ],
 )
 def test_a_rig_as_people_save_it_reads_like_a_clean_one(home, text):

@@ -1,0 +1,102 @@
+"""Kills the app at random moments while it declares and spends, and then fills its disk."""
+
+import asyncio
+import os
+import random
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+from app.agent.assistant import Assistant
+from app.agent.budget import DOLLAR, Budget
+from app.service.database import Database
+from app.service.journal import Journal
+from app.service.places import find_places
+from app.service.writer import resident_service
+from bench.rigs import ROOT, real_rig, shade
+from tests.support.messages import claim, finishes, scripted_endpoint
+from tests.support.product import HOLDLIGHT, apply, holdlight
+
+KILLS = 200
+# The scripted endpoint bills 1,000 tokens in and 100 out, at the default models' prices.
+AGENT_COST, AUDIT_COST = 3000, 150
+
+
+async def victim():
+    """Prints each revision that the service reported as saved, while chatting without a pause."""
+    async with resident_service(find_places(), "", tray=False) as service:
+        assistant = Assistant(service, service.places)
+
+        async def declare():
+            while True:
+                report = (await apply(service, shade(random.randrange(256)))).report
+                print(report.revision, *report.scene.palette, flush=True)
+                await asyncio.sleep(0.002)
+
+        await assistant.turn("How do my lights look?")  # loads the SDK, so that kills land in the work
+        async with asyncio.TaskGroup() as group:
+            group.create_task(declare())
+            while True:
+                await assistant.turn("How do my lights look?")
+                await asyncio.sleep(0)
+
+
+def kill_once(chance):
+    command = [sys.executable, "-m", "bench.crashes"]
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        first = process.stdout.readline()
+        time.sleep(chance.uniform(0, 0.15))
+        process.kill()
+        printed, errors = first + process.stdout.read(), process.stderr.read()
+    assert first and not errors, errors
+    return [line.split() for line in printed.split("\n")[:-1]]
+
+
+def kills():
+    chance, places, reported, lost = random.Random(1), find_places(), 0, 0
+    with scripted_endpoint() as model:
+        model.script(finishes("As you declared them.", claim("unchanged")))
+        overruns = 0
+        for number in range(KILLS):
+            # The cap creeps up, so that most kills land in paid turns and some at the limit.
+            cap = Budget(places).today().spent / DOLLAR + chance.uniform(0.03, 0.12)
+            places.settings.write_text(f"[lights]\nfades = false\n[agent]\ndaily_budget_usd = {cap:.6f}\n")
+            saved = kill_once(chance)
+            with closing(Database(places.database)) as database:
+                assert database.run("PRAGMA integrity_check") == [("ok",)], number
+                revisions = [
+                    (Journal(database).revision(int(revision)), colour) for revision, colour in saved
+                ]
+            reported += len(saved)
+            lost += sum(not kept or kept.scene.palette != (colour,) for kept, colour in revisions)
+            billed = len(model.agent_requests) * AGENT_COST + len(model.audit_requests) * AUDIT_COST
+            spend = Budget(places).today()
+            overruns += not billed <= spend.spent <= spend.cap
+        requests = len(model.agent_requests) + len(model.audit_requests)
+    return (
+        f"{KILLS} kills: {lost} of {reported:,} revisions reported as saved were lost. "
+        f"Over {requests:,} model requests, spend was undercounted or past the cap {overruns} times."
+    )
+
+
+def full_disk(home):
+    """On a small file system: declare, fill it, declare, make room, and read."""
+    (disk := home / "disk").mkdir()
+    script = f"""{HOLDLIGHT} apply red >/dev/null; cat /dev/zero >{disk}/filler 2>/dev/null
+    {HOLDLIGHT} apply blue 2>&1; echo "exit $?"; rm {disk}/filler; {HOLDLIGHT} status | tail -1"""
+    command = ["bwrap", "--dev-bind", "/", "/", "--size", "1000000", "--tmpfs", disk, "sh", "-c", script]
+    output = subprocess.check_output(command, env=os.environ | {"XDG_DATA_HOME": str(disk)}, text=True)
+    return "With the disk full: " + " / ".join(output.replace(str(disk), "…").splitlines())
+
+
+async def measure():
+    with real_rig("typical") as server:
+        await holdlight("apply", "white")
+        return [kills(), "", full_disk(server.folder.parent)]
+
+
+if __name__ == "__main__":
+    asyncio.run(victim())

@@ -1,0 +1,134 @@
+"""Every other feature, through the command line and the window, with an empty journal and after a year."""
+
+import asyncio
+import random
+import time
+from contextlib import closing
+from datetime import date, timedelta
+
+import qasync
+from PIL import Image, ImageFilter
+from PySide6.QtWidgets import QApplication
+
+from app.lighting.report import State
+from app.lighting.scene import Scene
+from app.service.database import Database
+from app.service.journal import Journal, Revision
+from app.service.places import find_places
+from app.service.requests import EditZones
+from app.ui import theme
+from bench.commands import run
+from bench.rigs import median_ms, real_rig, shade, table
+from tests.support.product import HOLDLIGHT, apply, serving
+from tests.support.system import until
+from tests.support.window import window_on
+
+CASES = (("typical", False), ("typical", True), ("huge", False))
+
+
+def a_year_of_history():
+    """A hundred revisions and events and ten chat turns a day, as they stand before any pruning."""
+    with closing(Database(find_places().database)) as database, database.transaction():
+        journal = Journal(database)
+        for number in range(1, 36_501):
+            at, day = (
+                time.time() - (36_501 - number) * 864,
+                date.today() - timedelta(days=365 - number // 100),
+            )
+            journal.put(Revision(number, at, "you", number - 1, Scene(palette=(shade(number),))))
+            database.run("INSERT INTO events VALUES (NULL, ?, 'drift', 'another program', 'Fans differ')", at)
+            if number % 10 == 0:
+                database.run("INSERT INTO spend VALUES (NULL, ?, 'model', 10, 1)", day.isoformat())
+
+
+def photo(path, seed):
+    chance = random.Random(seed)
+    patches = Image.frombytes("RGB", (6, 4), chance.randbytes(72)).resize(
+        (3840, 2160), Image.Resampling.BICUBIC
+    )
+    grain = Image.effect_noise((3840, 2160), 60).convert("RGB").filter(ImageFilter.SMOOTH)
+    Image.blend(patches, grain, 0.15).save(path, "JPEG", quality=90)
+
+
+async def through_commands(home):
+    commands = {
+        "apply --image, a new 4K JPEG": lambda n: ("apply", "--image", home / f"{n}.jpg"),
+        "palette, a 4K JPEG": lambda n: ("palette", home / f"{n}.jpg"),
+        "scene NAME": lambda n: ("scene", ("Ocean", "Ember")[n % 2]),
+        "undo": lambda n: ("undo",),
+        "history": lambda n: ("history",),
+        "zone --note": lambda n: ("zone", "all", "--note", n),
+        "doctor": lambda n: ("doctor",),
+        'chat "warmer" or "cooler"': lambda n: ("chat", ("warmer", "cooler")[n % 2]),
+    }
+    return {
+        f"`{name}`": await median_ms(lambda n, words=words: run(HOLDLIGHT, *words(n)), 5)
+        for name, words in commands.items()
+    }
+
+
+async def through_the_window(server, home):
+    async with serving(server) as service, window_on(service) as window:
+        zone = service.report.zones[0].id
+
+        async def drawn(work):
+            if asyncio.iscoroutine(work):
+                await work
+            await asyncio.sleep(0)
+            window.repaint()
+
+        async def tab(index):
+            window.tabs.setCurrentIndex(index)
+            await drawn(None)
+            window.tabs.setCurrentIndex(0)
+
+        async def chat(run):
+            window.chat.ask(("warmer colours", "cooler colours")[run % 2], built_in=True)
+            while window.chat.busy:
+                await asyncio.sleep(0.001)
+            assert window.chat.exchanges[-1].turn.verdict == "verified"
+
+        async def wallpaper(run):
+            revision = service.report.revision
+            (home / f"{run + 5}.jpg").replace(home / "wall.jpg")
+            await until(lambda: service.report.revision > revision and service.report.state is State.IN_SYNC)
+
+        found = {
+            "A new palette, confirmed and drawn": await median_ms(
+                lambda n: drawn(apply(service, shade(n), "red")), 9
+            ),
+            "Built-in chat phrase to receipt": await median_ms(lambda n: drawn(chat(n)), 9),
+            "Naming a zone": await median_ms(
+                lambda n: drawn(service.ask(EditZones((zone,), name=f"N{n}"))), 5
+            ),
+            **{
+                f"First opening of {window.tabs.tabText(i)}": await median_ms(lambda _, i=i: tab(i), 1)
+                for i in (1, 2, 3)
+            },
+            "Opening a zone": await median_ms(lambda _: drawn(window.open_zone(zone)), 1),
+        }
+        service.set_setting("wallpaper", path=str((home / "0.jpg").replace(home / "wall.jpg")))
+        await until(lambda: service.automations.wallpaper.picture)
+        found["A new 4K wallpaper to confirmed lights"] = await median_ms(wallpaper, 5)
+    return found
+
+
+async def _measure():
+    columns = {}
+    for size, aged in CASES:
+        with real_rig(size) as server:
+            home = server.folder.parent
+            for number in range(10):
+                photo(home / f"{number}.jpg", number)
+            if aged:
+                a_year_of_history()
+            found = await through_commands(home) | await through_the_window(server, home)
+        columns[size + ", after a year" * aged] = found
+    return table(("ms", *columns), ([name, *(column[name] for column in columns.values())] for name in found))
+
+
+def measure():
+    application = QApplication(["holdlight", "-platform", "offscreen"])
+    theme.follow_system()
+    with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
+        return runner.run(_measure())
