@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 root = Path(SPECPATH).parent
 sys.path.insert(0, str(root))
@@ -10,7 +10,8 @@ sys.path.insert(0, str(root))
 analysis = Analysis(
     [str(root / "app/__main__.py")],
     pathex=[str(root)],
-    datas=[(str(root / "resources"), "app/_resources")],
+    # genai-prices reads its own version from the metadata, which also holds the packages' licences.
+    datas=[(str(root / "resources"), "app/_resources"), *copy_metadata("holdlight", recursive=True)],
     hiddenimports=collect_submodules("app.cli"),  # main.py loads them by name
     # Optional imports of our dependencies, which a developer's environment would satisfy.
     excludes=["hypothesis", "matplotlib", "mypy", "numpy", "pytest", "setuptools", "tkinter"],

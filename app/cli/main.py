@@ -12,6 +12,9 @@ from app.errors import HoldlightError
 def main() -> int:
     if windowless := sys.stderr is None:  # holdlightw on Windows
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
+    elif sys.platform == "win32":
+        # In a pipe or a file, the ANSI code page would turn every state's glyph into "?".
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     if getattr(sys, "frozen", False):
         import multiprocessing
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 from app.cli.output import say
 from app.cli.parser import build_parser
 from app.desktop import launcher
+from app.desktop.display import has_display, qt_problem
 from app.errors import HoldlightError
 from app.service.places import find_places
 from app.service.writer import idle
@@ -14,6 +15,8 @@ from app.service.writer import idle
 def install(arguments: Namespace) -> int:
     for path in launcher.install():
         say(f"Added {path}")
+    if has_display() and (problem := qt_problem()):  # a launcher would have nowhere to show it
+        raise HoldlightError(problem)
     return 0
 
 

@@ -22,6 +22,8 @@ def install() -> list[Path]:
         _write(autostart.own_command(), *_places())
     except OSError as error:
         raise HoldlightError(f"The launcher entry cannot be added: {error}") from error
+    if absent := [path for path in _places() if not path.exists()]:
+        raise HoldlightError(f"The launcher entry cannot be added: {absent[0]} was not made.")
     return _places()
 
 

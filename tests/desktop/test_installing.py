@@ -11,6 +11,7 @@ from app.desktop import autostart, desktop_entry, launcher
 from app.desktop.autostart import Autostart, macos
 from app.errors import HoldlightError
 from tests.desktop.helpers import write
+from tests.support.product import holdlight
 from tests.support.system import need, until
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
@@ -101,6 +102,26 @@ def test_remove_takes_back_what_was_added_and_nothing_else(home, program):
     assert launcher.remove() == [entry, icon, home / ENTRY]
     assert {path for path in home.rglob("*") if path.is_file()} == {other, program}
     assert launcher.remove() == []
+
+
+def test_an_entry_that_was_not_made_is_not_reported_as_added(program, monkeypatch):
+    monkeypatch.setattr(launcher, "_write", lambda *_: None)
+    with pytest.raises(HoldlightError, match="was not made"):
+        launcher.install()
+
+
+async def test_install_says_why_the_launcher_would_show_nothing():
+    os.environ["QT_QPA_PLATFORM"] = "nonesuch"
+    result = await holdlight("install")
+    assert result.status == 1 and "Added" in result.err and "no platform called" in result.err
+
+
+async def test_a_picture_whose_decoder_lacks_a_system_library_is_refused_by_name(home):
+    picture = write(home / "a.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    write(home / "libraries/libEGL.so.1")
+    os.environ["LD_LIBRARY_PATH"] = str(home / "libraries")
+    result = await holdlight("palette", picture)
+    assert result.status == 2 and "libEGL.so.1" in result.err
 
 
 def test_the_packaged_desktop_entry():

@@ -7,12 +7,15 @@ from PIL import Image
 
 from app.colour.palette import Swatch, palette_of
 from app.desktop.pictures.decode import sample_of
-from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, fitted, opened
+from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, Unreadable, fitted, opened
 
 
 def summarise(path: Path) -> Picture:
     with opened(path) as file:
-        sample = sample_of(file)
+        try:
+            sample = sample_of(file)
+        except ImportError as error:  # Qt reads SVG and WebP, and a PC with no desktop lacks its libraries
+            raise Unreadable(f"its decoder needs a library that is missing ({error})") from error
     thumbnail = sample.resize(fitted(*sample.size, THUMBNAIL_SIDE), Image.Resampling.BOX)
     saved = BytesIO()
     thumbnail.save(saved, "JPEG", quality=85)
