@@ -35,7 +35,7 @@ from app.service.service import Service
 REQUESTS = tomllib.loads(Path(__file__).with_name("agent_eval_requests.toml").read_text("utf-8"))["requests"]
 HUES = {"red": 0, "orange": 30, "yellow": 60, "green": 120, "blue": 235}
 MEASURES = {
-    ("warmer", "cooler"): lambda led: (led[0] - led[2]) / (sum(led) or 1),
+    ("warmer", "cooler"): lambda led: (led[0] - led[2] - led[1] / 2) / (sum(led) or 1),
     ("brighter", "dimmer"): lambda led: max(led) / 255,
     ("richer", "paler"): lambda led: 1 - min(led) / (max(led) or 1),
 }

@@ -104,7 +104,7 @@ class Assistant:
             return await built_in.run(phrase, earlier, night)
         if not reachable:
             return built_in.ending(Verdict.FAILED, f"Nothing changed. {remedy(box)}")
-        words = ("Nothing changed: that is not a built-in phrase.", if_refused, WHAT_WORKS)
+        words = (if_refused, "Nothing changed: that is not a built-in phrase.", WHAT_WORKS)
         return built_in.ending(Verdict.REFUSED, " ".join(filter(None, words)))
 
     async def _by_model(

@@ -45,12 +45,13 @@ class ClaimCheck:
     def __init__(self, toolbox: Toolbox) -> None:
         self._box = toolbox
         self._admitted: set[str] = set()
+        self._excepted: set[str] = set()
         self._told: dict[str, set[str]] = {}  # the kinds of claim made about each zone
 
     async def false_claims(self, claims: Sequence[Claim]) -> list[str]:
         facts: list[str] = []
-        # Admissions first: "all red, but the cooler failed" says nothing false about the cooler.
-        for claim in sorted(claims, key=lambda claim: claim.kind != "failed"):
+        # Exceptions first: "all red, but the cooler failed" says nothing false about the cooler.
+        for claim in sorted(claims, key=lambda claim: claim.kind not in ("failed", "unchanged")):
             for name in claim.zones or (None,):
                 try:
                     facts += await self._judge(claim, await self._areas(name), name is not None)
@@ -104,6 +105,7 @@ class ClaimCheck:
         if kind == "failed":
             return self._admit(pairs)
         if kind == "unchanged":
+            self._excepted.update(new.id for _, new in pairs if named)
             moved = [new for old, new in pairs if differs(old, new) and new.id in box.addressed]
             return [f"{_titles(moved)} did change: now {shows(moved)}."] if moved else []
         if kind == "saved":
@@ -116,7 +118,7 @@ class ClaimCheck:
             return [f"{_titles(still)} did not blink."] if still and (named or not blinked) else []
 
         due = {zone.id for zone in answerable((new for _, new in pairs), named)}
-        due = (due - self._admitted) or due
+        due = (due - self._admitted - (set() if named else self._excepted)) or due
         pairs = [(old, new) for old, new in pairs if new.id in due]
         zones = [new for _, new in pairs]
         if not zones:
@@ -142,8 +144,8 @@ class ClaimCheck:
         return [] if kind == "in_sync" else await self._sourced(claim, zones)
 
     def _admit(self, pairs: list[Pair]) -> list[str]:
-        zones = [new for _, new in pairs]
-        failing = unconfirmed(answerable(zones, named=True))
+        zones = answerable((new for _, new in pairs), named=True)
+        failing = unconfirmed(zones)
         self._admitted.update(zone.id for zone in failing)
         worked = zones and not failing and all(differs(old, new) for old, new in pairs if new.target)
         if worked and not self._box.errors:
@@ -194,7 +196,7 @@ def _coloured(report: Report, zones: list[ZoneReport], names: Sequence[str]) -> 
 
 
 def _shows_untinted(report: Report, zone: ZoneReport, colours: tuple[str, ...]) -> bool:
-    """Whether readback confirms just these colours, however few LEDs or steps of duty they are spread over."""
+    """Whether readback confirms just these colours, however few LEDs they are spread over."""
     plainly = _tint(report.scene, zone.id) == _tint(Scene(colours), zone.id)
     whole = not (
         zone.layout.facts.parts or zone.target_effect or report.scene.zones.get(zone.id, FOLLOW).found

@@ -64,7 +64,7 @@ class AgentLoop:
         if self.claims:
             self.facts += [fact for fact in check.omissions() if fact not in self.facts]
             if box.changed and not self.facts and all(claim.kind != "failed" for claim in self.claims):
-                self.facts = await check.false_claims(self._asked_for)
+                self.facts = await ClaimCheck(box).false_claims(self._asked_for)
         if not self.facts and not box.changed and boasts(self.prose) and (box.failures or not box.done):
             self.facts = ["The reply speaks of a change, but OpenRGB reports none."]
         self.mismatches += [fact for fact in self.facts if fact not in self.mismatches]

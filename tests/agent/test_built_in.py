@@ -92,7 +92,7 @@ async def test_directions_move_the_leds_by_a_bit_or_by_much(pc, word, measure):
 async def test_a_colour_is_that_colour_whatever_came_before(pc):
     for text in ("much warmer", "less vivid", "RAM green"):
         await pc.say(text)
-    assert light(pc.ram) == GREEN * 8 or max(light(pc.ram)[::3]) < 10
+    assert light(pc.ram) == GREEN * 8
     await pc.say("off")
     assert (await pc.say("make everything red")).verdict == "verified" and all_show(pc.machines, RED)
     assert (await pc.say("red")).verdict == "no_change"

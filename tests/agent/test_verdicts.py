@@ -62,6 +62,10 @@ async def test_requests_share_a_cached_prefix_and_only_grow(pc, model):
         (use("set_lighting", zones=["RAM"], power=False), [claim("off", "RAM"), claim("unchanged", "fans")]),
         (use("use_scene", name="candlelight"), [claim("scene", name="Candlelight"), claim("warmer")]),
         (use("save_scene", name="Mine"), [claim("saved", name="mine")]),
+        (
+            use("set_lighting", zones=["board", "RAM"], power=False),
+            [claim("off"), claim("unchanged", "NZXT")],
+        ),
         (use("reapply"), [claim("in_sync")]),
     ],
 )

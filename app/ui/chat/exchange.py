@@ -86,9 +86,11 @@ class Exchange(QWidget):
         for problem in (*receipt.problems, *turn.notes):
             lines.addWidget(prose(problem, "warning"))
         disputed = verdict is Verdict.DISPUTED
-        source = "Built-in" if turn.built_in else turn.audit
+        if disputed:
+            lines.addWidget(prose(turn.audit, "warning"))
+        source = "Built-in" if turn.built_in else turn.audit * (not disputed)
         cost = dollars(turn.cost) if turn.cost else "free"
-        footer = prose(" · ".join(filter(None, (source, cost))), "warning" if disputed else "muted")
+        footer = prose(" · ".join(filter(None, (source, cost))), "muted")
 
         if disputed:
             self._choices.append(button("Keep", self._keep, "primary"))
@@ -96,7 +98,7 @@ class Exchange(QWidget):
             self._choices.append(named(button("Undo", lambda: self._undo(earlier)), "Undo this turn"))
         if disputed:
             self._choices.append(button("Retry", lambda: self._try_again(turn.request)))
-        beside = len(footer.text()) <= FITS_BESIDE_BUTTONS
+        beside = not disputed and len(footer.text()) <= FITS_BESIDE_BUTTONS
         buttons = row(footer if beside else STRETCH, *self._choices, spacing=4)
         buttons.setStretch(0, 1)
         if not beside:
