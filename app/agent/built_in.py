@@ -69,7 +69,7 @@ class BuiltIn:
             return await self.act([self._paint(zones, phrase.colour)], f"Now {phrase.colour}", claim)
         claim = read_arguments(Claim, {"kind": action, "zones": zones})
         if action in ("on", "off"):
-            return await self.act([self._power(zones, action == "on")], f"Now {action}", claim)
+            return await self.act(self._power(zones, action == "on"), f"Now {action}", claim)
         word = action.replace("_", " ")
         if not box.report.scene.power:
             return self.ending(Verdict.FAILED, f'The lights are off, so they cannot look {word}. Say "on".')
@@ -117,14 +117,13 @@ class BuiltIn:
             return SetLighting(zones, (colour,), warmth=-scene.warmth, saturation=saturation)
         return SetLighting((), (colour,), True, scene.brightness or RELIT, 0, 100, follow=True)
 
-    def _power(self, zones: tuple[str, ...], on: bool) -> Tool:
-        report = self._box.report
-        if on and not zones:
-            if not report.scene.brightness:
-                return SetLighting(power=True, brightness=RELIT)
-            known = {zone.id for zone in report.zones}
-            zones = tuple(id for id, choice in report.scene.zones.items() if choice.off and id in known)
-        return SetLighting(zones, power=on)
+    def _power(self, zones: tuple[str, ...], on: bool) -> list[Tool]:
+        if zones or not on:
+            return [SetLighting(zones, power=on)]
+        scene, known = self._box.report.scene, {zone.id for zone in self._box.report.zones}
+        dark = tuple(id for id, choice in scene.zones.items() if choice.off and id in known)
+        everything = SetLighting(power=True, brightness=scene.brightness or RELIT)
+        return [everything, SetLighting(dark, power=True)] if dark else [everything]
 
     async def _step(self, phrase: Phrase, night: NightSettings | None) -> list[Tool]:
         """One call for each different value. None is needed where the level is at its end."""

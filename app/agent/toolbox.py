@@ -144,7 +144,7 @@ class Toolbox:
         if isinstance(tool, tools.BlinkZone):
             return f"OK: {reply.message}\n{as_data(view(report, reply.scoped.zones)['rig'])}"
 
-        # Lighting one zone turns the power on for all, so a call can reach past the zones that it names.
+        # Zones can share a device's one colour or mode, so a call can reach past those that it names.
         targets = {zone.id: (zone.target, zone.target_effect) for zone in earlier.zones}
         reached = [
             zone

@@ -48,4 +48,5 @@ def remarks(report: Report) -> list[str]:
 def edit_status(reply: Reply) -> int:
     """For commands that may rightly leave a zone unmanaged."""
     report = reply.scoped
-    return report.exit_status if any(zone.state.counts_against for zone in report.zones) else 0
+    wrong = any(z.state.counts_against or (report.by_name and z.state.absent) for z in report.zones)
+    return report.exit_status if wrong else 0

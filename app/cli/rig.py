@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from app.cli.asking import ask, edit_status, show
 from app.cli.output import say
+from app.errors import BadInput
 from app.lighting.report import Layout
 from app.lighting.rig import parse_part
 from app.service.requests import (
@@ -32,15 +33,17 @@ def zone(arguments: Namespace) -> int:
         parts=None if arguments.parts is None else tuple(map(parse_part, arguments.parts)),
         note=arguments.note,
     )
-    reply = ask(arguments, Status(names) if edit == EditZones(names) else edit)
-    ids = reply.addressed or names  # the edit may have changed the name
+    edits = edit != EditZones(names)
     if arguments.forget:
-        return _forget(arguments, ids)
+        if edits or arguments.identify or arguments.keep_theirs:
+            raise BadInput("--forget goes with no other option.")
+        return _forget(arguments, names)
+    # Blinking comes first: it changes nothing, so its failure leaves everything as it was.
+    reply = ask(arguments, Identify(names) if arguments.identify else Status(names))
     if arguments.keep_theirs:
-        ask(arguments, KeepTheirs(ids))
-        reply = ask(arguments, Status(ids))
-    if arguments.identify:
-        reply = ask(arguments, Identify(ids))
+        ask(arguments, KeepTheirs(names))
+    if edits or arguments.keep_theirs:
+        reply = ask(arguments, edit if edits else Status(names))
     show(arguments, reply)
     if not arguments.json:
         for each in reply.scoped.zones:

@@ -21,7 +21,7 @@ class Connection:
         host: str,
         port: int,
         on_devices: Callable[[list[Device] | None], None],
-        on_pushed: Callable[[int, Device | bytes | None], None],
+        on_pushed: Callable[[int], None],
     ) -> None:
         """`on_devices` gets None when the handles that it was given before have become void."""
         self.host, self.port = host, port
@@ -31,15 +31,23 @@ class Connection:
         self._on_devices, self._on_pushed = on_devices, on_pushed
         self._look_again = asyncio.Event()
         self._current = asyncio.Event()
+        self._ended = False
 
     async def current(self) -> None:
         """Waits until the devices are listed, or a fresh attempt to connect has failed."""
-        if self.link is None and self._current.is_set():
+        if self.link is None and self._current.is_set() and not self._ended:
             self._current.clear()
             self._look_again.set()
         await self._current.wait()
 
     async def run(self) -> None:
+        try:
+            await self._stay_connected()
+        finally:
+            self._ended = True
+            self._current.set()  # nobody may go on waiting for a connection that has been replaced
+
+    async def _stay_connected(self) -> None:
         failures = 0
         while True:
             started = time.monotonic()

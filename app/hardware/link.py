@@ -40,7 +40,7 @@ class Link(asyncio.Protocol):
         self.detecting = False
         self.problem = ""  # why it closed
         self.on_list_changed: Callable[[], None] = lambda: None  # also when it closes
-        self.on_pushed: Callable[[int, Device | bytes | None], None] = lambda handle, pushed: None
+        self.on_pushed: Callable[[int], None] = lambda handle: None
         self._loop = asyncio.get_running_loop()
         self._decoder = Decoder(0)
         self._received = bytearray()
@@ -95,10 +95,13 @@ class Link(asyncio.Protocol):
             raise ProtocolError(f"it lists {count} devices")
         handles = list(dict.fromkeys(reader.unpack(f"<{count}I") if self.pushes else range(count)))
         self._decoder.forget_all_but(handles)
+        self._redescribed.intersection_update(handles)
+        self._echoes = {handle: self._echoes[handle] for handle in handles if handle in self._echoes}
         return handles
 
     async def read(self, handle: int) -> Device:
         self._redescribed.discard(handle)
+        self._echoes.pop(handle, None)
         body = await self._ask(handle, DATA, struct.pack("<I", self.protocol))
         try:
             return self._decoder.device(handle, body[4:])
@@ -126,7 +129,12 @@ class Link(asyncio.Protocol):
 
     def echo(self, handle: int) -> bytes | None:
         """The colours that the server has announced since the last write, if nothing else has changed."""
-        return None if handle in self._redescribed else self._echoes.pop(handle, None)
+        return None if handle in self._redescribed else self._echoes.get(handle)
+
+    def contradicts(self, device: Device) -> bool:
+        """Whether anything pushed since the last read or write differs from this readback."""
+        pushed = self._echoes.get(device.handle, device.colours)
+        return device.handle in self._redescribed or pushed != device.colours
 
     def rescan(self) -> None:
         self._send(packet(0, packets.RESCAN))
@@ -166,11 +174,11 @@ class Link(asyncio.Protocol):
                 if not self._unacknowledged[handle]:
                     self._end_wait(handle, True)
         elif kind == packets.SIGNAL_UPDATE:
-            if isinstance(pushed := self._pushed(handle, body), bytes):
-                self._echoes[handle] = pushed
+            if body[4:8] == bytes(4):
+                self._echoes[handle] = Reader(body, 8).colours()
             else:
                 self._redescribed.add(handle)
-            self.on_pushed(handle, pushed)
+            self.on_pushed(handle)
         elif kind in (COUNT, DATA, VERSION):
             self._answer(handle if kind == DATA else 0, kind, body)
         elif kind in (PacketType.DEVICE_LIST_UPDATED, packets.DETECTION_COMPLETE):
@@ -178,15 +186,6 @@ class Link(asyncio.Protocol):
             self.on_list_changed()
         elif kind == packets.DETECTION_STARTED:
             self.detecting = True
-
-    def _pushed(self, handle: int, body: bytes) -> Device | bytes | None:
-        """The colours or description in a push. None leaves it to a read to say what is wrong."""
-        try:
-            return (
-                Reader(body, 8).colours() if body[4:8] == bytes(4) else self._decoder.device(handle, body[8:])
-            )
-        except ProtocolError:
-            return None
 
     def _answer(self, handle: int, kind: int, body: bytes) -> None:
         """The server answers in order, so it has passed over any request ahead of this one."""

@@ -38,31 +38,30 @@ def changed(scene: Scene, change: Change, ids: Sequence[str], source: Source) ->
     }
     if not change.zones:
         scene = replace(scene, zones={} if change.follow else scene.zones, **levels)
-        if colours:
-            chosen = {id: choice for id, choice in scene.zones.items() if not choice.found}
-            scene = replace(scene, palette=colours, source=source, zones=chosen, power=True)
-        return scene if change.power is None else replace(scene, power=change.power)
+        scene = scene.with_palette(colours, source) if colours else scene
+        if change.power is None and not colours:
+            return scene
+        in_step = {id: replace(choice, lit=False) for id, choice in scene.zones.items()}
+        return replace(scene, power=change.power is not False, zones=_own(in_step))
 
     new_look = bool(colours or change.effect or change.follow) or change.slot is not None
-    lit = new_look or change.power is True
     choices = dict(scene.zones)
     for id in ids:
         choice = replace(FOLLOW if change.follow else choices.get(id, FOLLOW), **levels)
         if new_look:
-            choice = replace(
-                choice,
-                colours=colours,
-                slot=change.slot,
-                effect=change.effect,
-                speed=change.speed,
-                found=None,
-            )
-            choices = {other: kept for other, kept in choices.items() if not other.startswith(f"{id}/")}
-        if lit or change.power is False:
-            choice = replace(choice, off=change.power is False)
+            look = {"colours": colours, "slot": change.slot, "effect": change.effect, "speed": change.speed}
+            choice = replace(choice, found=None, **look)
+        if new_look or change.power is not None:
+            for part in [other for other in choices if other.startswith(f"{id}/")]:
+                choices[part] = FOLLOW if new_look else replace(choices[part], lit=False)
+            off, whole = change.power is False, choices.get(id.rpartition("/")[0], FOLLOW)
+            choice = replace(choice, off=off, lit=not off and (whole.off or not scene.power))
         choices[id] = choice
-    own: dict[str, Choice] = {id: choice for id, choice in choices.items() if choice != FOLLOW}
-    return replace(scene, zones=own, power=scene.power or (lit and change.power is not False))
+    return replace(scene, zones=_own(choices))
+
+
+def _own(choices: dict[str, Choice]) -> dict[str, Choice]:
+    return {id: choice for id, choice in choices.items() if choice != FOLLOW}
 
 
 def _check(scene: Scene, change: Change) -> None:

@@ -35,11 +35,11 @@ def difference(device: Device, zone: Zone, target: Target) -> str:
     wanted = target.zones[zone.index]
     if wanted.size != zone.size:
         return f"it has {zone.size} LEDs, not {wanted.size}"
-    if wanted.colours is None or target.mode is None:
+    if wanted.colours is None or not (target.mode or wanted.own_mode):
         return wanted.problem
     if wanted.own_mode and (reason := mode_difference(zone.own_mode, wanted.own_mode)):
         return f"zone {reason}"
-    if reason := mode_difference(device.mode, target.mode):
+    if target.mode and (reason := mode_difference(device.mode, target.mode)):
         return reason
     if not wanted.own_mode and (running := device.mode_of(zone)) and running is not device.mode:
         return f"zone mode is {running.name}"

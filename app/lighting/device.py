@@ -106,6 +106,9 @@ class Device(Struct, frozen=True):
             return not any(self.colours)
         return mode.holds_colours and not any(mode.colours)
 
+    def zone(self, key: str) -> Zone | None:
+        return next((zone for zone in self.zones if zone.key == key), None)
+
     def mode_of(self, zone: Zone) -> Mode | None:
         """The mode that a zone really runs."""
         mode = self.mode

@@ -93,7 +93,8 @@ class _Matcher:
             self._match_on(field, model)
         found, left = self._unmatched(model)
         paths = {identity.path for identity in left.values()}
-        if "" in paths or all(identity.path in paths for identity in found.values()):
+        # Twins that are still arriving may have moved onto each other's paths.
+        if "" in paths or sorted(paths) == sorted(identity.path for identity in found.values()):
             self._match_on(lambda identity: identity.path, model)
         found, left = self._unmatched(model)
         lone_pair = len(found) == len(left) == 1 and not _conflict(*found.values(), *left.values())
@@ -142,13 +143,15 @@ class _Matcher:
         )
 
     def _matters(self, key: str) -> bool:
-        return key in self.chosen or self.known[key] != DeviceFacts(self.known[key].openrgb)
+        facts = self.known[key]
+        return key in self.chosen or replace(facts, zones=facts.described) != DeviceFacts(facts.openrgb)
 
 
 def _adopted(facts: DeviceFacts, found: Identity) -> DeviceFacts:
     """The owner's facts under a new identity. Zones that are gone keep theirs, and show as missing."""
-    gone = tuple(key for key in facts.zones if key not in found.zones)
-    return replace(facts, openrgb=replace(found, zones=found.zones + gone))
+    gone = tuple(key for key in facts.described if key not in found.zones)
+    zones = {key: zone for key, zone in facts.zones.items() if key in found.zones + gone}
+    return replace(facts, zones=zones, openrgb=replace(found, zones=found.zones + gone))
 
 
 def _new_key(found: Identity, taken: Collection[str]) -> str:

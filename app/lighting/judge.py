@@ -97,9 +97,10 @@ def _state(layout: Layout, device: Device, zone: Zone, target: Target, look: Loo
     if wanted and (reason := difference(device, zone, target)):
         return State.DRIFTED, reason
     if reason := _left_alone(layout, look):
-        return State.UNMANAGED, reason
+        shares = target.mode and zone.slots and not zone.own_mode
+        return State.UNMANAGED, reason + ", but it shares its device's mode" * bool(shares)
     if wanted and wanted.colours:
-        return State.IN_SYNC, ""
+        return State.IN_SYNC, wanted.remark
     if zone.size == 0 and zone.resizable and (look.scene.palette or layout.id in look.scene.zones):
         return State.EMPTY, "no LEDs set up, so anything on it stays dark"
     return State.UNMANAGED, "nothing declared yet" if zone.size else "no LEDs set up"

@@ -32,6 +32,14 @@ class State(StrEnum):
         return self not in (State.IN_SYNC, State.AWAY, State.UNMANAGED)
 
     @property
+    def absent(self) -> bool:
+        return self in (State.MISSING, State.AWAY)
+
+    @property
+    def has_readback(self) -> bool:
+        return not self.absent and self is not State.UNKNOWN
+
+    @property
     def word(self) -> str:
         return self.replace("_", " ").replace("setup", "set-up").capitalize()
 

@@ -118,6 +118,10 @@ class DeviceFacts(Facts, frozen=True):
             zones[key] = facts
         force_setattr(self, "zones", zones)
 
+    @property
+    def described(self) -> dict[str, ZoneFacts]:
+        return {key: zone for key, zone in self.zones.items() if zone != NO_FACTS}
+
     def zone(self, key: str) -> ZoneFacts:
         return self.zones.get(key, NO_FACTS)
 
@@ -154,6 +158,10 @@ class Rig(Facts, frozen=True):
 
 def zone_id(device_key: str, zone_key: str) -> str:
     return f"{device_key}/{zone_key}"
+
+
+def device_of(id: str) -> str:
+    return id.partition("/")[0]
 
 
 def part_id(zone: str, part: Part) -> str:

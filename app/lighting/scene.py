@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from app.lighting.device import Device, Mode, Zone
 
@@ -33,6 +34,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     effect: str = ""
     speed: Percent | None = None
     off: bool = False
+    lit: bool = False  # on by itself, while the scene or its zone is off
     brightness: Percent = 100  # of the scene's
     warmth: Warmth = 0  # added to the scene's
     saturation: Saturation = 100  # of the scene's
@@ -46,6 +48,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
         words = [
             "as before Holdlight" if self.found else "",
             self.effect + ("" if self.speed is None else f" at speed {self.speed}"),
+            "on by itself" * self.lit,
             " to ".join(self.colours),
             "" if self.slot is None else f"palette colour {self.slot + 1}",
             "" if self.brightness == 100 else f"brightness {self.brightness}",
@@ -71,6 +74,11 @@ class Scene(Struct, frozen=True):
     warmth: Warmth = 0
     saturation: Saturation = 100
     zones: dict[str, Choice] = {}  # by the id of a zone or part
+
+    def with_palette(self, palette: tuple[str, ...], source: Source) -> "Scene":
+        """Zones keep their own choices, but the lighting from before Holdlight gives way."""
+        zones = {id: choice for id, choice in self.zones.items() if not choice.found}
+        return replace(self, palette=palette, source=source, zones=zones)
 
     def describe(self) -> str:
         words = [

@@ -26,7 +26,10 @@ def select(rig: Rig, names: Iterable[str]) -> list[str]:
         if not found:
             raise unknown("zone", name, [*owners, *(other for other in others if "/" not in other)])
         ids += found
-    return list(dict.fromkeys(ids))
+    wholes = set(ids)  # a zone that is named covers its parts
+    return [
+        id for id in dict.fromkeys(ids) if (whole := zone_id(*rig.locate(id))) == id or whole not in wholes
+    ]
 
 
 def zones_of(rig: Rig, ids: Iterable[str]) -> list[str]:

@@ -33,6 +33,7 @@ class ZoneTarget(Struct, frozen=True):
     colours: bytes | None = None  # None where only the size is declared
     own_mode: Mode | None = None
     problem: str = ""  # why the device cannot show what was declared
+    remark: str = ""  # what the owner should know of a zone that is in sync
 
 
 class Target(Struct, frozen=True, dict=True):

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from app.errors import BadInput, Unreachable
+from app.lighting.change import Change, changed
 from app.lighting.device import to_text
 from app.lighting.report import State, counted
-from app.lighting.scene import Source
+from app.lighting.rig import device_of
+from app.lighting.scene import Scene, Source
 from app.lighting.select import select, zones_of
 from app.service import requests
 from app.service.lane import Order
@@ -65,15 +67,17 @@ async def _apply(request: requests.Apply, service: "Service") -> Reply:
     if request.revision is not None:
         start = scenes.revision(request.revision).scene
     scene = scenes.after(start, change, ids, source)
-    if not service.resident and not request.wallpaper and scene.palette != scenes.scene.palette:
-        service.journal.remember("wallpaper", "")  # whichever one is up now is older than these colours
+    if not request.wallpaper and scene.palette != scenes.scene.palette:
+        # Whichever wallpaper is up now is older than these colours, and must not replace them later.
+        service.journal.remember("wallpaper", service.automations.wallpaper.stamp if service.resident else "")
     if ids:
         _take_back(service, zones_of(service.lights.rig.value, ids))
     scenes.declare(scene, request.author, _keys(ids))
     declared = scenes.current
     reply = await _confirmed(service, ids)
     own = [id for id, choice in scene.zones.items() if choice.colours or choice.effect or choice.off]
-    if scenes.current is not declared:
+    whole_scene = request.scene or request.revision is not None
+    if scenes.current is not declared and (whole_scene or _undone(scenes.scene, change, ids)):
         return replace(
             reply, superseded=True, message="A newer scene was declared before this one was confirmed."
         )
@@ -125,8 +129,8 @@ async def _pause(request: requests.Pause, service: "Service") -> Reply:
         lights.paused = request.paused
         if not request.paused:  # a wake or a restart may have gone by unanswered
             service.update_night()
-            for lane in lights.lanes.values():
-                lane.order(Order() if lane.target().wears_flash else RESEND)
+            lights.resend_where_free()
+            lights.order(Order())
         if service.resident:
             service.automations.catch_up()
         service.changed()
@@ -168,8 +172,9 @@ async def _edit_devices(request: requests.EditDevices, service: "Service") -> Re
 async def _forget(request: requests.Forget, service: "Service") -> Reply:
     ids = await _select_zones(service, request.zones)
     _require_server(service)
-    count = service.rig_editor.forget(ids)
-    return replace(await _confirmed(service), message=f"Forgot {counted(count, 'zone')}.")
+    gone = service.rig_editor.forget(ids)
+    service.scenes.drop_choices(gone)
+    return replace(await _confirmed(service), message=f"Forgot {counted(len(gone), 'zone')}.")
 
 
 @_answer.register(requests.SameDevice)
@@ -182,7 +187,8 @@ async def _same_device(request: requests.SameDevice, service: "Service") -> Repl
 
 @_answer.register(requests.Identify)
 async def _identify(request: requests.Identify, service: "Service") -> Reply:
-    ids = await _select_zones(service, request.zones)
+    named = await _select(service, request.zones)
+    ids = zones_of(service.lights.rig.value, named)
     _require_server(service)
     try:
         await service.patterns.blink(ids, request.seconds)
@@ -232,8 +238,22 @@ async def _select(service: "Service", names: Sequence[str]) -> list[str]:
 
 
 async def _select_zones(service: "Service", names: Sequence[str]) -> list[str]:
+    """For requests that are about whole zones."""
     ids = await _select(service, names)
-    return zones_of(service.lights.rig.value, ids)
+    for id, whole in ((id, *zones_of(service.lights.rig.value, [id])) for id in ids):
+        if id != whole:
+            raise BadInput(
+                f"{id.rpartition('/')[2]!r} is a part of the zone {whole}. Name the zone for this."
+            )
+    return ids
+
+
+def _undone(scene: Scene, change: Change, ids: Sequence[str]) -> bool:
+    """Whether a later declaration has overridden this change."""
+    try:
+        return changed(scene, change, ids, scene.source) != scene
+    except BadInput:  # the palette no longer has the colour that it picked
+        return True
 
 
 def _require_server(service: "Service") -> None:
@@ -243,7 +263,7 @@ def _require_server(service: "Service") -> None:
 
 
 def _keys(ids: Sequence[str]) -> list[str] | None:
-    return list(dict.fromkeys(id.partition("/")[0] for id in ids)) or None
+    return list(dict.fromkeys(device_of(id) for id in ids)) or None
 
 
 def _addressed(service: "Service", ids: Sequence[str]) -> tuple[str, ...] | None:

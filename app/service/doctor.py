@@ -42,7 +42,7 @@ def server_check(report: Report) -> Check:
         return Check(
             "OpenRGB", "Server", "problem", f"{report.server}: {report.problem}", how_to_start(report)
         )
-    if all(zone.state in (State.MISSING, State.AWAY) for zone in report.zones):
+    if all(zone.state.absent for zone in report.zones):
         fix = "Check that OpenRGB itself lists them; it may lack permission to reach USB and I2C."
         return Check("OpenRGB", "Server", "problem", f"{report.server} reports no devices", fix)
     detail = f"{report.server}, protocol {report.protocol}"

@@ -1,16 +1,16 @@
 """The TOML files that people edit. A mistake leaves the last good value in force and the file untouched."""
 
+import os
 import re
 import tomllib
-from collections.abc import Callable, MutableMapping
-from datetime import date
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from app.errors import BadInput
-from app.lighting.rig import Rig, folded
+from app.lighting.rig import Rig
 from app.service.database import StorageError
 from app.service.journal import Journal
 from app.service.settings import Settings
@@ -64,18 +64,17 @@ class Document(Generic[T]):
         if self.problem:
             raise BadInput(f"Nothing was saved. {self.problem}")
         try:
-            value = _convert(_plain(change(self.value)), self._kind)
+            value = _convert(msgspec.to_builtins(change(self.value)), self._kind)
         except ValueError as problem:
             raise BadInput(f"Nothing was saved. {problem}") from problem
-        if value == self.value:
+        written = _parse(self.path, self._text, self._kind)
+        if value == written:
+            self.value = value
             return
 
-        import tomlkit
+        from app.service.toml_edit import edited  # tomlkit is slow to load
 
-        document = tomlkit.parse(self._text or f"# {HEADING}\n")
-        document.setdefault("version", value.version)
-        _merge(document, _plain(_parse(self.path, self._text, self._kind)), _plain(value))
-        text = document.as_string()
+        text = edited(self._text or f"# {HEADING}\n", written, value)
         if _parse(self.path, text, self._kind) != value:
             raise StorageError(f"Nothing was saved: the change does not fit how {self.path} is laid out.")
         _write(self.path, text)
@@ -85,10 +84,6 @@ class Document(Generic[T]):
     def _keep_copy(self) -> None:
         with self._journal.best_effort():
             self._journal.remember(self.path.name, self._text)
-
-
-def _plain(value: Rig | Settings) -> Any:
-    return msgspec.to_builtins(value, builtin_types=(date,))
 
 
 def _read(path: Path) -> str:
@@ -158,45 +153,15 @@ def _error(table: dict[str, Any], kind: type[T]) -> str:
     return ""
 
 
-def _merge(table: MutableMapping[str, Any], old: dict[str, Any], new: dict[str, Any]) -> None:
-    """Touches only the keys whose values changed, so that comments and spellings stay."""
-    spelling = {folded(key): key for key in table}
-    for key in old | new:
-        typed = key if key in table or key not in old else spelling.get(folded(key), key)
-        if old.get(key) == new.get(key):
-            continue
-        if key not in new and isinstance(old[key], dict) and key in Settings.__struct_fields__:
-            _merge(table[typed], old[key], {})  # a section back at its defaults keeps its comments
-        elif key not in new:
-            table.pop(typed, None)
-        elif isinstance(new[key], dict) and typed in table:
-            _merge(table[typed], old.get(key, {}), new[key])
-        else:
-            table[typed] = _item(key, new[key])
-
-
-def _item(key: str, value: Any) -> Any:
-    import tomlkit
-
-    if isinstance(value, dict) and key == "confirmed":
-        inline = tomlkit.inline_table()
-        inline.update(value)
-        return inline
-    if isinstance(value, dict):
-        table = tomlkit.table(
-            is_super_table=all(isinstance(v, dict) and k != "confirmed" for k, v in value.items())
-        )
-        table.update({name: _item(name, inner) for name, inner in value.items()})
-        return table
-    return list(value) if isinstance(value, tuple) else value
-
-
 def _write(path: Path, text: str) -> None:
     path = path.resolve()  # a link into a dotfiles folder stays a link
     scratch = path.with_name(f".{path.name}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch.write_text(text, encoding="utf-8")
+        with scratch.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave it empty
         scratch.replace(path)
     except OSError as problem:
         raise StorageError(f"Cannot save {path}: {problem.strerror}. It is as it was.") from problem

@@ -14,14 +14,13 @@ class FlashLedger:
         self._day = ""
         self._held: set[str] = set()
 
-    def admit(self, device: str, writes: int, automatic: bool) -> bool:
-        """Counts writes before they are sent, or marks the device as held until tomorrow."""
+    def admit(self, device: str, writes: int, to_follow: int, automatic: bool) -> bool:
+        """Counts writes before they are sent, if those to follow fit too. Otherwise holds until tomorrow."""
         day = self._today()
         with self._database.transaction():
             total, rationed = self.counts(device)
-            admitted = total + writes <= ALL_PER_DAY and (
-                not automatic or rationed + writes <= AUTOMATIC_PER_DAY
-            )
+            room = min(ALL_PER_DAY - total, AUTOMATIC_PER_DAY - rationed if automatic else ALL_PER_DAY)
+            admitted = writes + to_follow <= room
             counted = writes * admitted
             row = (day, device, total + counted, rationed + counted * automatic, not admitted)
             self._database.run("REPLACE INTO flash VALUES (?, ?, ?, ?, ?)", *row)

@@ -48,7 +48,7 @@ class Host(Protocol):
     watched: bool
 
     def facts(self, key: str) -> DeviceFacts: ...
-    def admit(self, lane: "Lane", target: Target, writes: int, automatic: bool) -> bool: ...
+    def admit(self, lane: "Lane", target: Target, writes: Sequence[Write], automatic: bool) -> bool: ...
     def pass_ended(self, lane: "Lane") -> None: ...
     def changed(self) -> None: ...
 
@@ -63,7 +63,6 @@ class Lane:
         self._running: Order | None = None
         self._stale = self._wrote = False
         self._repeat = Resend.NOTHING
-        self._pushed: Device | bytes | None = reconciler.device
         self._read_at = 0.0
         self._flash_passes: deque[float] = deque(maxlen=FLASH_BURST)
         self._timers: dict[object, asyncio.TimerHandle] = {}
@@ -80,7 +79,7 @@ class Lane:
     def target(self, device: Device | None = None) -> Target:
         device = device or self.device
         facts, look = self._host.facts(self.key), self._host.look
-        inputs = (device.modes, device.zones, facts, look)
+        inputs = (device.modes, device.active_mode, device.zones, facts, look)
         if not self._rendered or self._rendered[0] != inputs:
             self._rendered = inputs, render(device, self.key, facts, look)
         return self._rendered[1]
@@ -108,10 +107,9 @@ class Lane:
             self._repeat = max(self._repeat, what)
             self._start()
 
-    def pushed(self, pushed: Device | bytes | None) -> None:
+    def pushed(self) -> None:
         """Pushes can arrive out of step with replies, so one is only a reason to read."""
-        self._pushed = pushed
-        if self.task or "push" in self._timers or pushed in (self.device.colours, self.device):
+        if self.task or "push" in self._timers or not self.reconciler.link.contradicts(self.device):
             return
         wait = self._read_at + (0.03 if self._host.watched else 0.25) - time.monotonic()
         if wait > 0:
@@ -126,14 +124,14 @@ class Lane:
 
     def may_write(self, target: Target, writes: Sequence[Write]) -> bool:
         automatic = bool(self._running and self._running.automatic)
-        if self._pending or not self._host.admit(self, target, len(writes), automatic):
+        if self._pending or not self._host.admit(self, target, writes, automatic):
             return False
         self._wrote = True
         return True
 
     def _read_pushed(self) -> None:
         self._timers.pop("push", None)
-        self._pushed, self._read_at = self.device, time.monotonic()
+        self._read_at = time.monotonic()
         self.look_again()
 
     def _start(self) -> None:
@@ -141,7 +139,6 @@ class Lane:
 
     async def _work(self) -> None:
         before, known = self.device, not self.unknown
-        seen = self._pushed
         try:
             while self._pending or self._stale or self._repeat:
                 if self._pending:
@@ -158,8 +155,8 @@ class Lane:
             self.task = self._running = None
         if not known or self.device != before:
             self._host.changed()
-        if self._pushed is not seen and not self.unknown:
-            self.pushed(self._pushed)
+        if not self.unknown:
+            self.pushed()
 
     async def _read(self) -> None:
         repeat, self._repeat, self._stale = self._repeat, Resend.NOTHING, False
@@ -170,7 +167,7 @@ class Lane:
             return
         target = self.target()
         if repeat and not self._pending and not target.wears_flash and not plan(self.device, target):
-            self.reconciler.owed = repeat
+            self.reconciler.owed = max(self.reconciler.owed, repeat)
             while self.reconciler.owed and (
                 writes := plan(self.device, self.target(), self.reconciler.owed, False)
             ):

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,10 +12,10 @@ from app.errors import HoldlightError
 from app.hardware.connection import Connection
 from app.hardware.reconciler import Patience, Reconciler
 from app.lighting.compare import difference
-from app.lighting.device import Device
+from app.lighting.device import Device, Zone
 from app.lighting.identity import Question, recognise
-from app.lighting.plan import Resend
-from app.lighting.rig import DeviceFacts, Rig, zone_id
+from app.lighting.plan import Resend, SetMode, Write, colour_writes
+from app.lighting.rig import DeviceFacts, Rig, device_of, zone_id
 from app.lighting.scene import Choice, Found, Scene, Source, as_found
 from app.lighting.target import Look, Target
 from app.service.documents import Document
@@ -80,6 +80,12 @@ class Lights:
     def facts(self, key: str) -> DeviceFacts:
         return self.rig.value.devices[key]
 
+    def find(self, id: str) -> tuple[Lane | None, Zone | None]:
+        """A zone and its lane, if OpenRGB lists them."""
+        key, _, zone_key = id.partition("/")
+        lane = self.lanes.get(key)
+        return lane, lane.device.zone(zone_key) if lane else None
+
     def set_look(self, **changes: Any) -> None:
         self.look = replace(self.look, **changes)
         self.changed()
@@ -95,6 +101,18 @@ class Lights:
             if keys is None or key in keys:
                 lane.order(order)
         self.changed()
+
+    def resend_where_free(self) -> None:
+        self.order(RESEND, [key for key, lane in self.lanes.items() if not lane.target().wears_flash])
+
+    def distrust_hardware(self) -> None:
+        """After a wake: whatever is written next starts with the mode, also once a pause has ended."""
+        for lane in self.lanes.values():
+            lane.reconciler.owed = Resend.MODE_AND_COLOURS
+
+    def expect_latecomers(self) -> None:
+        """Devices that are still absent after a wake are owed a write when they come."""
+        self._first_arrivals &= self.lanes.keys()
 
     @contextmanager
     def retargeting(self, order: Order | None = None) -> Iterator[None]:
@@ -132,7 +150,7 @@ class Lights:
             return
         live = {handle: lane.device for handle, lane in self._by_handle.items()}
         devices = [live.get(device.handle, device) for device in self._devices]
-        chosen = {id.partition("/")[0] for id in (*self.look.scene.zones, *self.look.theirs)}
+        chosen = {device_of(id) for id in (*self.look.scene.zones, *self.look.theirs)}
         bound = {handle: lane.key for handle, lane in self._by_handle.items()} | (settled or {})
         found = recognise(self.rig.value, devices, chosen, bound)
         self._save(found.rig)
@@ -145,14 +163,16 @@ class Lights:
                 self._arrived(lane)
         self.changed()
 
-    def admit(self, lane: Lane, target: Target, writes: int, automatic: bool) -> bool:
+    def admit(self, lane: Lane, target: Target, writes: Sequence[Write], automatic: bool) -> bool:
         if lane.key not in self._seen_before:
             with self.journal.best_effort():
                 self._keep_as_before(lane)
         if not target.wears_flash:
             return True
+        # A new mode with no colours after it would leave the device dark.
+        to_follow = colour_writes(lane.device, target, True) if isinstance(writes[0], SetMode) else []
         with self.journal.best_effort():
-            return self.flash.admit(lane.key, writes, automatic)
+            return self.flash.admit(lane.key, len(writes), len(to_follow), automatic)
         return False  # a write that cannot be counted is not made
 
     def pass_ended(self, lane: Lane) -> None:
@@ -193,21 +213,22 @@ class Lights:
         first = lane.key not in self._first_arrivals
         self._first_arrivals.add(lane.key)
         interrupted_test = any(id.startswith(f"{lane.key}/") for id in self.look.put_back)
-        if not self.resends_on_arrival or (self.paused and not interrupted_test):
+        free = not lane.target().wears_flash
+        if not self.resends_on_arrival:
             return
-        if not lane.target().wears_flash:
-            lane.order(RESEND)
+        if self.paused and not interrupted_test:
+            lane.reconciler.owed = Resend.MODE_AND_COLOURS if free or first else Resend.NOTHING
             return
-        lane.order(Order())
-        if first:
+        lane.order(RESEND if free else Order())
+        if first and not free:
             lane.order_later(DEVICES_RETURN_SECONDS, RESEND)
 
-    def _pushed(self, handle: int, pushed: Device | bytes | None) -> None:
+    def _pushed(self, handle: int) -> None:
         if lane := self._by_handle.get(handle):
-            lane.pushed(pushed)
+            lane.pushed()
 
     def _save(self, rig: Rig) -> None:
-        if rig == self.rig.value:
+        if rig == self.rig.value and not self.unsaved:
             return
         found = {key: facts for key, facts in rig.devices.items() if facts != self.rig.value.devices.get(key)}
         try:

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from app.colour.led import DARK
 from app.errors import HoldlightError
 from app.lighting.device import Zone
+from app.lighting.modes import is_steady
 from app.lighting.plan import plan
+from app.lighting.rig import device_of
 from app.lighting.scene import as_found
 from app.lighting.target import Pattern
 from app.service.lane import Lane, Order
@@ -19,6 +21,10 @@ from app.service.lights import Lights
 WHITE = b"\xa0\xa0\xa0"  # short of full, to go easy on a header that feeds a long chain
 BLINK_SECONDS = 0.4
 LEDS_TO_TRY = 60  # lent to an empty header, so that whatever is on it can light
+
+
+class OneColour(HoldlightError):
+    """A pattern needs LEDs that can be set one by one."""
 
 
 class Patterns:
@@ -39,8 +45,11 @@ class Patterns:
         await lights.settled([lane.key])
         lane, zone = self._find(id)
         target = lane.target()
-        if lane.unknown or not zone.slots or target.mode is None or plan(lane.device, target):
+        mode = lane.device.mode_of(zone)
+        if lane.unknown or not zone.slots or not mode or not is_steady(mode) or plan(lane.device, target):
             raise HoldlightError(f"OpenRGB does not report the test pattern on {zone.name}.")
+        if pattern.start and (zone.slots < zone.size or not mode.per_led):
+            raise OneColour(f"{zone.name} shows one colour on all its LEDs, so they cannot be counted.")
 
     async def blink(self, ids: Sequence[str], seconds: float = math.inf) -> None:
         """A device with flash memory changes once instead of blinking."""
@@ -64,12 +73,10 @@ class Patterns:
         """Orders the scene back. Wait for the lights to settle to see that it is."""
         patterns = self._lights.look.patterns
         self._lights.set_look(patterns={id: shown for id, shown in patterns.items() if id not in ids})
-        self._lights.order(Order(), {id.partition("/")[0] for id in ids if id in patterns})
+        self._lights.order(Order(), {device_of(id) for id in ids if id in patterns})
 
     def _find(self, id: str) -> tuple[Lane, Zone]:
-        key, _, zone_key = id.partition("/")
-        lane = self._lights.lanes.get(key)
-        zone = lane and next((zone for zone in lane.device.zones if zone.key == zone_key), None)
+        lane, zone = self._lights.find(id)
         if not lane or not zone:
             raise HoldlightError(f"OpenRGB does not list {id}, so nothing can be shown on it.")
         return lane, zone

@@ -53,9 +53,15 @@ class Reporter:
             excuse = State.APPLYING, "a write is under way"
         elif target.wears_flash and lane.key in self._lights.flash.held():
             excuse = State.DEFERRED, "held back until midnight to spare its flash memory"
-        inputs = (lane.device, layouts, target, look, excuse, lane.refused)
+        unsent = bool(excuse and excuse[0] is State.DEFERRED and lane.reconciler.owed)
+        inputs = (lane.device, layouts, target, look, excuse, unsent, lane.refused)
         if lane.key not in self._judged or self._judged[lane.key][0] != inputs:
             reports = judge(layouts, lane.device, target, look, excuse)
+            if unsent and excuse:  # readback matches, but the hardware may have forgotten
+                reports = [
+                    replace(z, state=excuse[0], reason=excuse[1]) if z.state is State.IN_SYNC else z
+                    for z in reports
+                ]
             self._judged[lane.key] = inputs, [_refused(zone) for zone in reports] if lane.refused else reports
         return self._judged[lane.key][1]
 

@@ -8,8 +8,8 @@ from msgspec.structs import asdict, replace
 
 from app.errors import BadInput
 from app.lighting.identity import answered
-from app.lighting.report import Report, State
-from app.lighting.rig import NO_FACTS, DeviceFacts, Rig
+from app.lighting.report import Report
+from app.lighting.rig import DeviceFacts, Rig, device_of
 from app.lighting.select import only_one, select
 from app.service.lane import Order
 from app.service.lights import Lights
@@ -29,14 +29,15 @@ class RigEditor:
         for zone in report.only(ids).zones:
             layout = zone.layout
             if request.leds is not None:
-                if zone.state in (State.MISSING, State.AWAY, State.UNKNOWN):
+                if not zone.state.has_readback:
                     raise BadInput(f"The limits of {layout.title} cannot be checked: {zone.reason}.")
                 if request.leds != layout.size and not layout.leds_min <= request.leds <= layout.leds_max:
                     span = f"{layout.leds_min} to {layout.leds_max}" if layout.resizable else layout.size
                     raise BadInput(f"{layout.title} takes {span} LEDs, not {request.leds}.")
             size = request.leds or layout.facts.leds or layout.size
-            if (total := sum(part.leds for part in request.parts or ())) > size:
-                raise BadInput(f"The parts add up to {total} LEDs, but {layout.title} has {size}.")
+            parts = layout.facts.parts if request.parts is None and request.leds else request.parts
+            if (total := sum(part.leds for part in parts or ())) > size:
+                raise BadInput(f"The parts add up to {total} LEDs, but {layout.title} would have {size}.")
 
         def change(rig: Rig) -> Rig:
             devices = dict(rig.devices)
@@ -51,12 +52,12 @@ class RigEditor:
                 zones = device.zones | {
                     zone_key: replace(facts, confirmed=_stamped(facts.confirmed, given), **given)
                 }
-                devices[key] = replace(device, zones={name: z for name, z in zones.items() if z != NO_FACTS})
+                devices[key] = replace(device, zones=zones)
             return replace(rig, devices=devices)
 
         self._edit(change)
         if request.leds is not None:
-            self._lights.order(Order(), {id.partition("/")[0] for id in ids})
+            self._lights.order(Order(), {device_of(id) for id in ids})
 
     def edit_devices(self, request: EditDevices, keys: list[str]) -> None:
         given = _given(request)
@@ -70,20 +71,15 @@ class RigEditor:
             lambda rig: replace(rig, devices=rig.devices | {key: edited(rig.devices[key]) for key in keys})
         )
 
-    def forget(self, ids: Sequence[str]) -> int:
-        """Returns how many of these zones were absent, and so forgotten."""
-        gone = [
-            (key, zone_key)
-            for key, zone_key in map(self._lights.rig.value.locate, ids)
-            if key not in self._lights.lanes
-            or all(z.key != zone_key for z in self._lights.lanes[key].device.zones)
-        ]
+    def forget(self, ids: Sequence[str]) -> list[str]:
+        """Returns those of these zones that were absent, and so forgotten."""
+        gone = [id for id in ids if self._lights.find(id)[1] is None]
         if not gone:
             raise BadInput("OpenRGB still lists that, so it cannot be forgotten. Ignore it instead.")
 
         def change(rig: Rig) -> Rig:
             devices = dict(rig.devices)
-            for key, zone_key in gone:
+            for key, zone_key in map(rig.locate, gone):
                 facts = devices[key]
                 identity = replace(
                     facts.openrgb, zones=tuple(z for z in facts.openrgb.zones if z != zone_key)
@@ -95,7 +91,8 @@ class RigEditor:
             return replace(rig, devices=devices)
 
         self._edit(change)
-        return len(gone)
+        self._lights.set_kept(theirs=self._lights.look.theirs.difference(gone))
+        return gone
 
     def answer(self, number: int, known: str) -> None:
         questions = list(self._lights.questions.items())
@@ -104,7 +101,7 @@ class RigEditor:
         handle, question = questions[number - 1]
         key = None
         if known:
-            named = {id.partition("/")[0] for id in select(self._lights.rig.value, [known])}
+            named = {device_of(id) for id in select(self._lights.rig.value, [known])}
             keys = [key for key in question.candidates if key in named]
             if len(keys) != 1:
                 choices = ", ".join(f"{key}/" for key in question.candidates)

@@ -68,12 +68,12 @@ class SceneKeeper:
         if change.effect:
             change = replace(change, effect=self._effect_name(change.effect, ids))
         scene = changed(start, change, ids, source)
-        if scene.palette or not scene.power:
+        if scene.palette or not (scene.power or ids):
             return scene
         if change.power and not change.zones and (not start.power or not scene.zones):
             return self._lit_again(scene)
         shown = [scene.zones.get(id, FOLLOW) for id in ids] if ids else scene.zones.values()
-        as_it_was = change == Change() and start.source.kind == "before"
+        as_it_was = change == Change() and any(choice.found for choice in shown)
         if not as_it_was and not any(choice.colours or choice.effect or choice.off for choice in shown):
             raise BadInput("No colours are declared yet. Give some, as in: holdlight apply orange blue")
         return scene
@@ -87,17 +87,24 @@ class SceneKeeper:
 
     def _effect_name(self, typed: str, ids: Sequence[str]) -> str:
         for id in ids:
-            key, zone_key = self._lights.rig.value.locate(id)
-            lane = self._lights.lanes.get(key)
-            zone = lane and next((zone for zone in lane.device.zones if zone.key == zone_key), None)
-            if id != zone_id(key, zone_key):
+            if id != zone_id(*self._lights.rig.value.locate(id)):
                 raise BadInput("An effect runs on a whole zone, not on a part of one.")
+            lane, zone = self._lights.find(id)
             if lane and zone:
                 offered = (*zone.modes, *lane.device.modes)
                 if (mode := named(offered, typed)) is None:
                     raise unknown(f"effect for {lane.device.name}:", typed, (mode.name for mode in offered))
                 typed = mode.name
         return typed
+
+    def drop_choices(self, zones: Sequence[str]) -> None:
+        """Of forgotten zones, so that a later device with the same id does not inherit them."""
+        kept = {
+            id: choice
+            for id, choice in self.scene.zones.items()
+            if not any(f"{id}/".startswith(f"{zone}/") for zone in zones)
+        }
+        self.declare(replace(self.scene, zones=kept), "you", keys=())
 
     def revision(self, number: int) -> Revision:
         if revision := self._journal.revision(number):

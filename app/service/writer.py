@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from app.service.service import Service
 
 TURN_SECONDS = 60
+DECLARING_SECONDS = 2
 
 
 class AlreadyRunning(HoldlightError):
@@ -62,8 +63,10 @@ async def resident_service(places: Places, server: str, tray: bool) -> AsyncIter
                 service.reload_files()
                 if not isinstance(envelope.request, Apply | Undo):
                     return await service.ask(envelope.request)
-                async with declaring:  # each command gets the readback of its own scene
-                    return await service.ask(envelope.request)
+                async with declaring:  # each gets the readback of its own scene, unless a device is slow
+                    answering = asyncio.create_task(service.ask(envelope.request))
+                    await asyncio.wait([answering], timeout=DECLARING_SECONDS)
+                return await answering
 
             try:
                 socket = SocketServer(places, handle)

@@ -10,7 +10,7 @@ from app.lighting.counting import FAN_PRESETS, LONGEST, Count, channel_order
 from app.lighting.report import Layout
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
-from app.service.patterns import WHITE
+from app.service.patterns import WHITE, OneColour
 from app.service.requests import EditZones
 from app.service.service import Service
 from app.ui.prompt import Prompt
@@ -81,8 +81,14 @@ class GuidedSetup:
             answer = await self._ask(
                 "How many LEDs does it have?", help, answers, holder(row(fan, label("×"), number, STRETCH))
             )
-            if answer != "Use these fans":
-                return {} if answer == SKIP else {"leds": await self._count(layout), "parts": ()}
+            if answer == SKIP:
+                return {}
+            if answer == "Count them":
+                try:
+                    return {"leds": await self._count(layout), "parts": ()}
+                except OneColour as problem:
+                    help = f"{problem} Pick its fans, or skip this and type the number on its page."
+                    continue
             each, fans = fan.currentData(), number.value()
             if layout.leds_min <= each * fans <= layout.leds_max:
                 return {

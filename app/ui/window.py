@@ -123,11 +123,10 @@ class Window(QWidget):
             self._actions.run(guide(), SETUP_TASK)
 
     def _unchecked(self, report: Report) -> list[str]:
-        absent = (State.MISSING, State.AWAY, State.UNKNOWN)
         there = (
             zone
             for zone in report.zones
-            if zone.state not in absent and (zone.layout.leds_max or zone.reported)
+            if zone.state.has_readback and (zone.layout.leds_max or zone.reported)
         )
         return [zone.id for zone in there if zone.layout.unchecked and not zone.theirs]
 

@@ -27,8 +27,8 @@ class ZoneChoice(QWidget):
         self._speed_row = holder(row(label("Speed"), self.speed))
         self.part.activated.connect(self._fill)
         self.shows.activated.connect(lambda index: self._declare(**self._options[index]))
-        self.swatches.edited.connect(lambda colours: self._declare(colours=colours))
-        self.speed.valueChanged.connect(lambda speed: self._declare(effect=self._choice.effect, speed=speed))
+        self.swatches.edited.connect(lambda colours: self._amend(colours=colours))
+        self.speed.valueChanged.connect(lambda speed: self._amend(speed=speed))
         self.setLayout(column(row(self.part, self.shows, self.swatches, self._speed_row, STRETCH)))
 
     def show_zone(self, layout: Layout, scene: Scene) -> None:
@@ -84,6 +84,10 @@ class ZoneChoice(QWidget):
         self.speed.blockSignals(True)
         self.speed.setValue(50 if choice.speed is None else choice.speed)
         self.speed.blockSignals(False)
+
+    def _amend(self, **change: Any) -> None:
+        choice = self._choice
+        self._declare(**{"colours": choice.colours, "effect": choice.effect, "speed": choice.speed} | change)
 
     def _declare(self, **change: Any) -> None:
         self._actions.change(zones=(self.part.currentData(),), **change)

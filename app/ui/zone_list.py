@@ -160,8 +160,13 @@ class _Painter(QStyledItemDelegate):
         if row.note:
             below = QRectF(area).adjusted(16, _leds_height(row) - 4, -8, -4)
             below.setLeft(places.reported.left() if len(row.note) < 44 else places.declared.left())
-            _text(painter, below, row.note, colours.warning)
-        if zone.state in (State.MISSING, State.AWAY):
+            _text(
+                painter,
+                below,
+                row.note,
+                colours.muted if zone.state is State.IN_SYNC and zone.reason else colours.warning,
+            )
+        if zone.state.absent:
             _text(painter, places.reported, zone.reason, colours.of_state(zone.state))
         elif unmanaged:
             _text(painter, places.declared, zone.reason, colours.muted)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.colour.led import ORDERS
-from app.lighting.report import Report, State, ZoneReport
+from app.lighting.report import Report, ZoneReport
 from app.lighting.rig import parse_part
 from app.service.requests import EditDevices, EditZones, Forget, Identify, TakeBack
 from app.ui.actions import Actions
@@ -74,15 +74,15 @@ class ZonePage(QWidget):
         if zone is None:
             self.closed.emit()
             return
-        layout, absent = zone.layout, zone.state in (State.MISSING, State.AWAY)
+        layout = zone.layout
         self._title.setText(layout.title)
         self._state.show_report(report.only([self.id]), {})
         self._state.fit_rows()
         self._seen.setText(_provenance(zone))
         self._take_back.setVisible(zone.theirs)
-        self._forget.setVisible(absent)
+        self._forget.setVisible(zone.state.absent)
         for needs_device in (self._blink, self._set_up):
-            needs_device.setEnabled(not absent and zone.state is not State.UNKNOWN)
+            needs_device.setEnabled(zone.state.has_readback)
         set_role(self._set_up, "primary" if layout.unchecked else "")
         self.choice.show_zone(layout, report.scene)
         self.choice.setEnabled(not layout.ignored)

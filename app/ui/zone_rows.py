@@ -29,6 +29,8 @@ def rows_of(zones: Sequence[ZoneReport], since: dict[str, str]) -> Iterator[Row]
             note = ""
             if zone.state in (State.DRIFTED, State.DEFERRED):
                 note = ", ".join(filter(None, (zone.reason, since.get(zone.id))))
+            elif zone.state is State.IN_SYNC and zone.reason:
+                note = zone.reason
             elif layout.warning and layout.unchecked:
                 note = layout.warning
             tall = bool(layout.matrix and zone.reported)

@@ -88,3 +88,7 @@ def test_renamed_zones_are_asked_about_and_no_is_final():
 def test_an_unrelated_new_device_is_simply_added():
     found = recognise(known(build("mouse")), listed(build("g810")), (), {})
     assert (found.keys, found.questions) == ({0: "logitech-g810"}, {})
+
+
+def test_a_twin_that_arrives_alone_on_its_siblings_old_path_is_not_taken_for_it():
+    assert recognise(known(hub(3), hub(5)), listed(hub(5)), (), {}).keys == {}

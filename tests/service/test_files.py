@@ -9,7 +9,7 @@ from app.errors import BadInput, HoldlightError
 from app.lighting.rig import Rig
 from app.service.documents import read_document
 from app.service.places import find_places
-from app.service.requests import EditZones
+from app.service.requests import EditZones, Forget
 from app.service.service import Service
 from app.service.settings import Settings
 from tests.support.product import BLUE, GREEN, RED, apply, light, serving, simulated, sticks
@@ -160,3 +160,15 @@ async def test_a_full_disk_refuses_the_revision_and_leaves_the_lights_alone():
                 saved_as = (await apply(service, f"ff00{shade:02x}", "red")).report
         assert service.report.scene == saved_as.scene == service.journal.latest().scene
         assert light(stick) == saved_as.zones[0].target
+
+
+async def test_no_edit_loses_a_comment_or_parts_it_from_its_header():
+    second = RIG.replace("version = 1\n", "").replace("ene-dram", "other").replace("0x70", "0x71")
+    rig = write_rig(RIG + "ignore = true  # it flickers\n\n# The far one." + second.replace("メモリ", "Far"))
+    async with simulated(sticks(2)[1:]) as simulator, serving(simulator) as service:
+        await service.ask(EditZones(("メモリ",), ignore=False, note="Mended"))
+        assert "ignore = false  # it flickers" in rig.read_text()
+        assert "# The far one.\n[devices.other.openrgb]" in rig.read_text()
+        await service.ask(Forget(("メモリ",)))
+        assert "# The far one.\n[devices.other.openrgb]" in rig.read_text()
+        assert list(read_document(rig, Rig).devices) == ["other"]

@@ -10,6 +10,7 @@ from app.lighting.report import State
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
 from app.service import journal
+from app.service.patterns import OneColour
 from app.service.requests import Apply, Doctor, EditDevices, EditZones, History, Identify, Pause, Scenes, Undo
 from tests.support.product import (
     BLACK,
@@ -219,3 +220,81 @@ async def test_a_borrowed_size_is_put_back_at_the_start_after_a_crash():
         async with serving(simulator):
             await asyncio.sleep(0)
     assert (machine.reported.zones[0].size, all_show([machine], RED)) == (40, True)
+
+
+async def test_one_zone_can_be_lit_while_the_rest_stay_off():
+    stick, keyboard = build("ene"), build("g810")
+    async with simulated([stick, keyboard]) as simulator, serving(simulator) as service:
+        await apply(service, "blue", power=False)
+        await apply(service, "red", zone="ram")
+        assert (light(stick), light(keyboard)) == (RED * 8, BLACK * 117)
+        await apply(service, power=True)
+        assert (light(stick), light(keyboard)) == (RED * 8, BLUE * 117)
+        await apply(service, power=False)
+        assert all_show([stick, keyboard], BLACK)
+
+
+async def test_a_part_obeys_its_zone_and_is_not_confirmed_where_it_cannot_show():
+    machine = board(ARGB_V2_1=4)
+    async with simulated([machine]) as simulator, serving(simulator) as service:
+        await apply(service, "blue")
+        await service.ask(EditZones(("ARGB_V2_1",), parts=(Part("Top", 2), Part("Low", 2))))
+        await apply(service, "red", zone="Low")
+        await apply(service, zone="ARGB_V2_1", power=False)
+        assert light(machine, "ARGB_V2_1") == BLACK * 4
+        await apply(service, zone="Top", power=True)
+        assert light(machine, "ARGB_V2_1") == BLUE * 2 + BLACK * 2
+
+        for edit in (EditZones(("Top",), leds=2), EditZones(("ARGB_V2_1",), leds=3)):
+            with pytest.raises(BadInput, match="part"):
+                await service.ask(edit)
+        await apply(service, zone="ARGB_V2_1", effect="Color Cycle")
+        assert (await apply(service, "red", zone="Top")).exit_status == 1
+
+
+async def test_zones_that_are_left_alone_keep_their_effect_where_zones_have_modes():
+    machine = board(ARGB_V2_1=3)
+    machine.run_mode("Color Cycle")
+    async with simulated([machine]) as simulator, serving(simulator) as service:
+        assert (await apply(service, "red", zone="ARGB_V2_1")).exit_status == 0
+        assert (light(machine, "ARGB_V2_1"), light(machine, "I/O Cover")) == (RED * 3, "Color Cycle")
+        await service.ask(Undo())
+        assert light(machine, "ARGB_V2_1") == "Color Cycle"
+        await service.ask(Scenes(save="Stock"))
+        await apply(service, "blue")
+        assert all_show([machine], BLUE)
+        await service.ask(Apply(scene="Stock"))
+        assert light(machine, "LED_C") == "Color Cycle"
+        assert not (await service.ask(Apply(revision=0))).superseded
+
+
+async def test_an_effect_is_dimmed_by_its_mode_or_says_that_it_cannot_be():
+    laptop, stick = build("dell"), build("ene")
+    async with simulated([laptop, stick]) as simulator, serving(simulator) as service:
+        await apply(service, "red", brightness=10)
+        await apply(service, zone="laptop", effect="Breathing")
+        reply = await apply(service, zone="ram", effect="Rainbow")
+    assert laptop.reported.mode.brightness == 90  # its range runs from 100 down to 0
+    assert reply.scoped.zones[0].reason == "this effect cannot be dimmed"
+
+
+async def test_a_header_with_one_colour_cannot_be_counted():
+    async with simulated([build("msi")]) as simulator, serving(simulator) as service:
+        with pytest.raises(OneColour):
+            await service.patterns.show(zone_of(service.report, "JRAINBOW1").id, Pattern(RED, 100, 200))
+
+
+async def test_a_wallpaper_from_during_a_pause_does_not_replace_later_colours(home):
+    (stick,), wallpaper = sticks(1), home / "wall.png"
+    Image.new("RGB", (8, 8), "blue").save(wallpaper)
+    async with simulated([stick]) as simulator, serving(simulator) as service:
+        service.set_setting("wallpaper", path=str(wallpaper))
+        await service.ask(Apply(wallpaper=True))
+        await service.ask(Pause())
+        Image.new("RGB", (8, 8), "lime").save(wallpaper)
+        follower = service.automations.wallpaper
+        await until(lambda: follower.picture and follower.picture.palette == ("#00ff00",))
+        await apply(service, "red")
+        await service.ask(Pause(False))
+        await asyncio.sleep(0.3)
+        assert light(stick) == RED * 8

@@ -268,3 +268,27 @@ async def test_a_fade_passes_between_the_scenes_without_drift_or_flash_writes(pr
         assert (await apply(service, "blue")).exit_status == 0
     assert frames > {BLUE} | {frame for frame in frames if not (frame[0] and frame[2])}
     assert (light(stick), gpu.flash_writes, State.DRIFTED in states) == (BLUE * 8, 2, False)
+
+
+async def test_the_last_flash_write_of_the_day_is_not_a_mode_without_its_colours():
+    gpu = build("sapphire")
+    async with simulated([gpu]) as simulator, serving(simulator, resident=False) as service:
+        await apply(service, "red")
+        service.lights.flash.admit("sapphire-rx-580-nitro", flash.ALL_PER_DAY - 3, 0, automatic=False)
+        gpu.run_mode("Rainbow Wave")
+        simulator.announce(gpu)
+        assert ((await service.ask(Restore())).report.state, light(gpu)) == (State.DEFERRED, "Rainbow Wave")
+
+
+async def test_a_wake_during_a_pause_is_made_up_for():
+    stick, gpu = build("ene"), build("zotac")
+    async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        await service.ask(Pause())
+        stick.power_cycle()
+        gpu.power_cycle()
+        await service.automations.power.handle(PowerEvent.WAKE)
+        await apply(service, "blue", zone="ram")
+        assert light(stick) == BLUE * 8
+        await service.ask(Pause(False))
+        assert light(gpu) == RED

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from app.desktop.notifications import Notifier
 from app.errors import HoldlightError
 from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.rig import device_of
 from app.service.lane import Order
 from app.service.requests import KeepTheirs, Pause, Request, Restore
 
@@ -89,7 +90,7 @@ class DriftWatch:
                 self._service.automations.log.fired(
                     "drift", f"Gave up restoring {zone.layout.title}: contested"
                 )
-        given_up = {id.partition("/")[0] for id in self.contested}
+        given_up = {device_of(id) for id in self.contested}
         fixable = [z for z in wrong if z.state is State.DRIFTED and z.layout.device_id not in given_up]
         for zone in fixable:
             self._restores[zone.id].append(now)

@@ -28,6 +28,8 @@ class PowerWatch:
         service = self._service
         self._asleep = {PowerEvent.SLEEP: True, PowerEvent.WAKE: False}.get(event, self._asleep)
         self._locked = {PowerEvent.LOCK: True, PowerEvent.UNLOCK: False}.get(event, self._locked)
+        if event is PowerEvent.WAKE:
+            self._lights.distrust_hardware()
         self.update_darkness()
         if event is PowerEvent.WAKE:
             service.tasks.start("wake", self._resend_rounds())
@@ -41,7 +43,7 @@ class PowerWatch:
     def update_darkness(self) -> None:
         wanted = self._service.settings.value.sleep
         dark = (self._asleep and wanted.off_on_sleep) or (self._locked and wanted.off_on_lock)
-        if not self._lights.paused and dark != self._lights.look.dark:
+        if dark != self._lights.look.dark and not (dark and self._lights.paused):  # our own dark always ends
             with self._lights.retargeting(Order(automatic=True)):
                 self._lights.set_look(dark=dark)
 
@@ -51,15 +53,14 @@ class PowerWatch:
         lights.expect_devices()
         for round, seconds in enumerate(ROUNDS_AFTER_SECONDS, 1):
             await asyncio.sleep(seconds)
+            last = round == len(ROUNDS_AFTER_SECONDS)
+            if last:
+                lights.expect_latecomers()
             if not lights.paused:
                 link = lights.connection.link
                 if round == 2 and link and link.server_protocol >= 5 and self._rescans:
                     link.rescan()
-                last = round == len(ROUNDS_AFTER_SECONDS)
-                lights.order(
-                    RESEND,
-                    [key for key, lane in lights.lanes.items() if last or not lane.target().wears_flash],
-                )
+                lights.order(RESEND) if last else lights.resend_where_free()
                 await lights.settled()
             self._service.automations.log.fired("wake", self._outcome())
 

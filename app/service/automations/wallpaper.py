@@ -5,8 +5,6 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from app.colour.space import to_hex, to_light, with_peak
 from app.desktop.pictures import Picture, picture_of
 from app.desktop.wallpaper import Wallpaper, current_wallpaper, follow_wallpaper
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
     from app.service.service import Service
 
 SEEN = "wallpaper"
+UNREADABLE = "unreadable"
 NEAR_BLACK = 0.005
 
 
@@ -45,6 +44,15 @@ class WallpaperFollower:
 
     def look_again(self) -> None:
         self._news.set()
+
+    @property
+    def stamp(self) -> str:
+        """Tells the wallpaper that is up from any other."""
+        return (
+            _stamp(self.wallpaper, self.picture)
+            if self.wallpaper and self.picture
+            else UNREADABLE * bool(self.problem)
+        )
 
     async def read_now(self) -> tuple[Picture, Source]:
         wallpaper = await current_wallpaper(*_named(self._service.settings.value.wallpaper))
@@ -75,7 +83,7 @@ class WallpaperFollower:
             if wallpaper.path:
                 log.fired("wallpaper", f"Kept the last palette. {problem}")
             with service.journal.best_effort():
-                service.journal.remember(SEEN, service.journal.recall(SEEN, str, "") or "unreadable")
+                service.journal.remember(SEEN, service.journal.recall(SEEN, str, "") or UNREADABLE)
             return
         if followed:
             await service.lights.settled()
@@ -89,16 +97,15 @@ class WallpaperFollower:
         # With none on record, this wallpaper may be older than the colours that the owner chose.
         follows = bool(seen and service.scenes.current and service.settings.value.wallpaper.follow)
         if follows:
-            scene = service.scenes.scene
-            zones = {id: choice for id, choice in scene.zones.items() if not choice.found}
-            scene = replace(scene, palette=picture.palette, source=_source(wallpaper), zones=zones)
+            scene = service.scenes.scene.with_palette(picture.palette, _source(wallpaper))
             service.scenes.declare(scene, "the wallpaper", automatic=True)
         service.journal.remember(SEEN, stamp)
         return follows
 
 
 def _named(settings: WallpaperSettings) -> tuple[Path | None, str]:
-    return Path(settings.path).expanduser() if settings.path else None, settings.monitor
+    path = os.path.expanduser(settings.path)  # noqa: PTH111 - Path's raises on "~Pictures"
+    return Path(path) if path else None, settings.monitor
 
 
 def _source(wallpaper: Wallpaper) -> Source:

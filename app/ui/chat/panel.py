@@ -73,7 +73,6 @@ class ChatPanel(QWidget):
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
-        self.setFocusProxy(self.field)
 
         # A terminal or the demo may be spending too, and the day may turn.
         self._spend_timer = QTimer(self, singleShot=True, interval=SPEND_MILLISECONDS)
