@@ -3,6 +3,7 @@
 import asyncio
 from argparse import Namespace
 from datetime import datetime
+from importlib import import_module
 
 from app.cli.output import print_json, say
 from app.desktop.display import has_display, qt_problem
@@ -21,6 +22,8 @@ def tray(arguments: Namespace) -> int:
     if not has_display():
         say("There is no display, so Holdlight runs as `holdlight watch`.")
         return watch(Namespace(**vars(arguments), json=False))
+    # Before Qt, which makes every later import slower and larger by reading its source.
+    import_module("app.service.automations.group")
     if problem := qt_problem():
         raise HoldlightError(problem)
     from app.ui.application import run

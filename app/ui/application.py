@@ -1,6 +1,7 @@
 """Runs the tray app: Qt's event loop, the service, the tray and the window."""
 
 import asyncio
+import linecache
 import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -84,6 +85,7 @@ class Shell:
     def window(self) -> "Window":
         from app.ui.window import Window  # after the icon is up, which should not wait for it
 
+        linecache.clearcache()  # PySide has read the source of each module, and the window can use that room
         theme.follow_system()
         QApplication.setWindowIcon(QIcon(str(resource("icons/holdlight.svg"))))
         return Window(self._actions, self._quit)

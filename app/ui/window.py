@@ -1,5 +1,6 @@
 """The window. It holds no state of its own: every page draws the latest report."""
 
+import linecache
 import time
 from collections.abc import Callable
 from typing import Protocol, cast
@@ -167,6 +168,12 @@ class Window(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._service.set_watched(False)
+        QTimer.singleShot(0, self, self._shed_memory)
+
+    def _shed_memory(self) -> None:
+        if not self.isVisible():  # a minimised window still counts as visible
+            self.destroy()  # only the system's window and its pixels, which the next show makes anew
+            linecache.clearcache()  # PySide reads the source of every module that is imported after it
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():

@@ -36,6 +36,10 @@ async def test_click_drop_drift_notify_restore(openrgb, bus, screen, home):
             assert not await shown("^Holdlight$")
             await click_tray()
             window = await until(lambda: shown("^Holdlight$"))
+            await xdotool("windowactivate", "--sync", window, "key", "ctrl+w")
+            await until(lambda: LIGHT.good not in colours_on_screen())
+            await click_tray()
+            window = await until(lambda: shown("^Holdlight$"))
 
             await drag(wallpaper, window)
             await until(lambda: openrgb.strip.shows == BLUE * 12)

@@ -5,6 +5,7 @@ import contextlib
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from PIL import ImageGrab
 
@@ -41,8 +42,9 @@ async def xdotool(*words):
     return done.stdout.strip()
 
 
-def shown(name):
-    return xdotool("search", "--onlyvisible", "--name", name)
+async def shown(name):
+    await xdotool("set_desktop", 0)  # openbox can sit on a request to map a window until its next event
+    return await xdotool("search", "--onlyvisible", "--name", name)
 
 
 async def geometry(window):
@@ -71,8 +73,9 @@ async def click_tray():
 
 @contextlib.asynccontextmanager
 async def window_manager():
-    with running(need("openbox", "xdotool", "trayer")):
-        await until(lambda: xdotool("get_num_desktops"))
+    ready = Path.home() / "openbox-ready"
+    with running(need("openbox", "xdotool", "trayer"), "--startup", f"touch {ready}"):
+        await until(ready.exists, 30)
         yield
 
 
