@@ -3,17 +3,17 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.colour.led import cross_fade
 from app.errors import Unreachable
 from app.hardware.link import NoReadback
 from app.hardware.reconciler import Reconciler
 from app.lighting.device import Device
+from app.lighting.fade import part_way
 from app.lighting.plan import Resend, SetColours, Write, colour_writes, plan
 from app.lighting.render import render
 from app.lighting.rig import DeviceFacts
@@ -95,7 +95,7 @@ class Lane:
             if not (self.reconciler.written or self._host.paused):
                 self.order(order)
 
-        self._timers["later"] = asyncio.get_running_loop().call_later(seconds, unless_written)
+        self._after("later", seconds, unless_written)
 
     def look_again(self) -> None:
         self._stale = True
@@ -113,14 +113,14 @@ class Lane:
             return
         wait = self._read_at + (0.03 if self._host.watched else 0.25) - time.monotonic()
         if wait > 0:
-            self._timers["push"] = asyncio.get_running_loop().call_later(wait, self._read_pushed)
+            self._after("push", wait, self._read_pushed)
         else:
             self._read_pushed()
 
     def close(self) -> None:
-        for cancellable in (self.task, *self._timers.values()):
-            if cancellable:
-                cancellable.cancel()
+        self._cancel(*self._timers)
+        if self.task:
+            self.task.cancel()
 
     def may_write(self, target: Target, writes: Sequence[Write]) -> bool:
         automatic = bool(self._running and self._running.automatic)
@@ -130,7 +130,7 @@ class Lane:
         return True
 
     def _read_pushed(self) -> None:
-        self._timers.pop("push", None)
+        self._cancel("push")
         self._read_at = time.monotonic()
         self.look_again()
 
@@ -150,7 +150,7 @@ class Lane:
         except (NoReadback, Unreachable) as problem:
             self.unknown, known = str(problem), False
             self._pending = self._pending or self._running
-            self._timers["retry"] = asyncio.get_running_loop().call_later(1, self.look_again)
+            self._after("retry", 1, self.look_again)
         finally:
             self.task = self._running = None
         if not known or self.device != before:
@@ -163,15 +163,15 @@ class Lane:
         before = self.device
         if await self.reconciler.read() != before:
             self.reconciler.mode_trusted = self.refused = False
-            self._cancel_repeats()
+            self._cancel(*REPEAT_AFTER_SECONDS)
             return
         target = self.target()
         if repeat and not self._pending and not target.wears_flash and not plan(self.device, target):
             self.reconciler.owed = max(self.reconciler.owed, repeat)
-            while self.reconciler.owed and (
-                writes := plan(self.device, self.target(), self.reconciler.owed, False)
-            ):
-                await self.reconciler.deliver(writes, self.target, self.reconciler.link.pushes)
+            while not self._pending and (writes := plan(self.device, target, self.reconciler.owed, False)):
+                await self.reconciler.deliver(writes, lambda _: target, self.reconciler.link.pushes)
+                if not self.reconciler.owed or self.target() != target:
+                    break
 
     async def _pass(self, order: Order) -> None:
         target = self.target()
@@ -198,15 +198,16 @@ class Lane:
         if self._wrote and target.wears_flash:
             self._flash_passes.append(time.monotonic())
         elif self._wrote and self._host.resident:
-            self._cancel_repeats()
             for seconds in REPEAT_AFTER_SECONDS:
-                self._timers[seconds] = asyncio.get_running_loop().call_later(
-                    seconds, self.repeat, Resend.COLOURS
-                )
+                self._after(seconds, seconds, lambda: self.repeat(Resend.COLOURS))
 
-    def _cancel_repeats(self) -> None:
-        for seconds in REPEAT_AFTER_SECONDS:
-            if timer := self._timers.pop(seconds, None):
+    def _after(self, name: object, seconds: float, callback: Callable[[], None]) -> None:
+        self._cancel(name)
+        self._timers[name] = asyncio.get_running_loop().call_later(seconds, callback)
+
+    def _cancel(self, *names: object) -> None:
+        for name in names:
+            if timer := self._timers.pop(name, None):
                 timer.cancel()
 
     async def _fade(self, end: Target) -> None:
@@ -220,15 +221,7 @@ class Lane:
         while (share := (time.monotonic() - began + FRAME_SECONDS) / FADE_SECONDS) < 1:
             if self._pending or self.device.zones != start.zones or self.device.mode != start.mode:
                 return
-            zones = dict(end.zones)
-            for index, wanted in end.zones.items():
-                if wanted.colours:
-                    zone = start.zones[index]
-                    frame = cross_fade(
-                        start.colours_of(zone), wanted.colours, share, facts.calibration(zone.key)
-                    )
-                    zones[index] = replace(wanted, colours=frame)
-            step = replace(end, zones=zones)
+            step = part_way(start, end, share, facts)
             if (writes := colour_writes(self.device, step, False)) and self.may_write(step, writes):
                 await self.reconciler.deliver(writes, lambda _, step=step: step, self.reconciler.link.pushes)  # type: ignore[misc]
                 self._host.changed()

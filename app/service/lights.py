@@ -1,7 +1,6 @@
 """The lights: a lane for each device that OpenRGB lists and the rig recognises."""
 
 import asyncio
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -16,11 +15,12 @@ from app.lighting.device import Device, Zone
 from app.lighting.identity import Question, recognise
 from app.lighting.plan import Resend, SetMode, Write, colour_writes
 from app.lighting.rig import DeviceFacts, Rig, device_of, zone_id
-from app.lighting.scene import Choice, Found, Scene, Source, as_found
+from app.lighting.scene import Found
 from app.lighting.target import Look, Target
+from app.service.before import LightingBefore
 from app.service.documents import Document
 from app.service.flash import FlashLedger
-from app.service.journal import Journal, Revision
+from app.service.journal import Journal
 from app.service.lane import Lane, Order
 
 RESEND = Order(resend=Resend.MODE_AND_COLOURS)
@@ -49,7 +49,7 @@ class Lights:
         self._expecting: asyncio.TimerHandle | None = None
         self._devices: list[Device] | None = None
         self._by_handle: dict[int, Lane] = {}
-        self._seen_before = journal.recall("seen_before", set[str], set())
+        self._before = LightingBefore(journal)
         self._first_arrivals: set[str] = set()
         self.connection = Connection("", 0, self._attach, self._pushed)
 
@@ -164,9 +164,7 @@ class Lights:
         self.changed()
 
     def admit(self, lane: Lane, target: Target, writes: Sequence[Write], automatic: bool) -> bool:
-        if lane.key not in self._seen_before:
-            with self.journal.best_effort():
-                self._keep_as_before(lane)
+        self._before.keep(lane.key, lane.device)
         if not target.wears_flash:
             return True
         # A new mode with no colours after it would leave the device dark.
@@ -236,19 +234,3 @@ class Lights:
             self.unsaved = ""
         except HoldlightError as problem:
             self.rig.value, self.unsaved = rig, f"New devices are known only until Holdlight stops. {problem}"
-
-    def _keep_as_before(self, lane: Lane) -> None:
-        """Adds a device to revision 0, the lighting from before Holdlight, ahead of the first write to it."""
-        device = lane.device
-        with self.journal.database.transaction():
-            if not device.is_blank:
-                before = self.journal.revision(0)
-                zones = {
-                    zone_id(lane.key, z.key): Choice(found=as_found(device, z))
-                    for z in device.zones
-                    if z.slots
-                }
-                scene = Scene(source=Source("before"), zones=(before.scene.zones if before else {}) | zones)
-                self.journal.put(Revision(0, before.at if before else time.time(), "OpenRGB", None, scene))
-            self.journal.remember("seen_before", self._seen_before | {lane.key})
-        self._seen_before.add(lane.key)
