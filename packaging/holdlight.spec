@@ -22,4 +22,6 @@ programs = [
     EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console)
     for name, console in consoles.items()
 ]
-COLLECT(*programs, analysis.binaries, analysis.datas, name="holdlight")
+# direct_url.json names the folder that this was built in.
+files = [entry for entry in analysis.datas if Path(entry[0]).name != "direct_url.json"]
+COLLECT(*programs, analysis.binaries, files, name="holdlight")
