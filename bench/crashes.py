@@ -25,12 +25,13 @@ AGENT_COST, AUDIT_COST = 3000, 150
 
 async def victim():
     """Prints each revision that the service reported as saved, while chatting without a pause."""
-    async with resident_service(find_places(), "", tray=False) as service:
+    async with resident_service(find_places(), os.environ["HOLDLIGHT_SERVER"], tray=False) as service:
         assistant = Assistant(service, service.places)
 
         async def declare():
             while True:
                 report = (await apply(service, shade(random.randrange(256)))).report
+                assert report.protocol
                 print(report.revision, *report.scene.palette, flush=True)
                 await asyncio.sleep(0.002)
 
@@ -76,6 +77,7 @@ def kills():
             spend = Budget(places).today()
             overruns += not billed <= spend.spent <= spend.cap
         requests = len(model.agent_requests) + len(model.audit_requests)
+    assert requests > KILLS, "the kills did not land in paid turns"
     return (
         f"{KILLS} kills: {lost} of {reported:,} revisions reported as saved were lost. "
         f"Over {requests:,} model requests, spend was undercounted or past the cap {overruns} times."

@@ -4,7 +4,8 @@ import asyncio
 from argparse import Namespace
 
 from app.cli.output import print_json, say
-from app.lighting.report import Report
+from app.lighting.report import Report, State
+from app.service.doctor import FIXES, NO_DEVICES, how_to_start
 from app.service.places import find_places
 from app.service.report_json import report_json
 from app.service.requests import Reply, Request
@@ -32,9 +33,11 @@ def show(arguments: Namespace, reply: Reply) -> None:
 
 def remarks(report: Report) -> list[str]:
     lines = list(report.notes)
+    if report.no_devices and not report.waiting:
+        lines.append(NO_DEVICES)
+    if report.in_state(State.EMPTY):
+        lines.append(f"A header has no LEDs set up. {FIXES[State.EMPTY]}")
     if report.protocol is None and report.problem:
-        from app.service.doctor import how_to_start
-
         lines.append(f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}")
     for number, question in enumerate(report.questions, 1):
         known = " or ".join(f"{key}/" for key in question.candidates)

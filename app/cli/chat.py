@@ -34,7 +34,9 @@ def chat(arguments: Namespace) -> int:
 
 def mcp(arguments: Namespace) -> int:
     if find_spec("mcp") is None:
-        raise BadInput("This needs the optional extra: install holdlight[mcp].")
+        raise BadInput(
+            'This needs the optional extra: install Holdlight again as ".[mcp]" (see docs/installing.md).'
+        )
     from app.agent.mcp_server import serve
 
     asyncio.run(serve(door(arguments)))

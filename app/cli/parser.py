@@ -31,6 +31,8 @@ def build_parser() -> ArgumentParser:
     def command(name: str, run: str, summary: str, json: bool = True) -> ArgumentParser:
         added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         added.set_defaults(run=run)
+        added.add_argument("--server", default=SUPPRESS, help=SUPPRESS)  # also taken after the command
+        added.add_argument("--demo", action="store_true", default=SUPPRESS, help=SUPPRESS)
         if json:
             added.add_argument("--json", action="store_true", help="print JSON")
         return added

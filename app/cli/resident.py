@@ -1,12 +1,14 @@
 """Start-up of the two ways to keep running: the tray app and `watch`."""
 
 import asyncio
+import sys
 from argparse import Namespace
 from datetime import datetime
 from importlib import import_module
 
 from app.cli.output import print_json, say
 from app.desktop.display import has_display, qt_problem
+from app.desktop.notifications import native_notifier
 from app.desktop.signals import on_quit_signal
 from app.errors import HoldlightError
 from app.lighting.report import Report, State
@@ -24,15 +26,27 @@ def tray(arguments: Namespace) -> int:
         return watch(Namespace(**vars(arguments), json=False))
     # Before Qt, which makes every later import slower and larger by reading its source.
     import_module("app.service.automations.group")
-    if problem := qt_problem():
-        raise HoldlightError(problem)
-    from app.ui.application import run
-
     try:
+        if missing := qt_problem():
+            raise HoldlightError(missing)
+        from app.ui.application import run
+
         run(find_places(arguments.demo), arguments.server, arguments.at_login)
     except AlreadyRunning:
         say("Holdlight is already running, and was asked to show its window.")
+    except HoldlightError as problem:
+        if not sys.stderr.isatty():  # started from a launcher, with no terminal to read the message in
+            asyncio.run(_notify(str(problem)))
+        raise
     return 0
+
+
+async def _notify(text: str) -> None:
+    if notifier := native_notifier():
+        try:
+            await notifier.show("Holdlight did not start", text, {})
+        except HoldlightError as problem:
+            say(str(problem))
 
 
 def watch(arguments: Namespace) -> int:

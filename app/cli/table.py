@@ -46,9 +46,7 @@ def print_report(report: Report) -> None:
     if report.zones:
         print_table(("Zone", "Declared", "OpenRGB reports", "State"), map(_row, report.zones))
     if any(zone.layout.unchecked for zone in report.zones):
-        console().print(
-            "? unconfirmed: nobody has checked what it lights (holdlight zone --help)", style="dim"
-        )
+        console().print("? not checked by eye: see holdlight zone --help", style="dim")
     scene = f"revision {report.revision}: {report.scene.describe()}" if report.revision else ""
     extras = ("demo" * report.demo, "paused" * report.paused, report.overlay.lower(), scene)
     headline = Text(f"{report.state.glyph} {report.summary}", STYLES.get(report.state, ""))

@@ -139,6 +139,10 @@ class Report(Struct, frozen=True):
         return State.NEEDS_SETUP if worst is State.EMPTY else worst
 
     @property
+    def no_devices(self) -> bool:
+        return bool(self.protocol) and not self.by_name and all(zone.state.absent for zone in self.zones)
+
+    @property
     def exit_status(self) -> int:
         return 3 if self.protocol is None else int(self.state is not State.IN_SYNC)
 
@@ -149,10 +153,9 @@ class Report(Struct, frozen=True):
         counts = Counter(zone.state for zone in self.zones)
         total = len(self.zones) - counts[State.UNMANAGED] - (0 if self.by_name else counts[State.AWAY])
         state = self.state
-        if not self.zones or counts[State.MISSING] + counts[State.AWAY] == len(self.zones):
-            if not self.by_name:
-                return "Waiting for OpenRGB: it reports no devices"
-        elif self.waiting and state is State.MISSING:
+        if self.no_devices:
+            return "Waiting for OpenRGB: it reports no devices"
+        if self.waiting and state is State.MISSING:
             return "Waiting for OpenRGB to find every device"
         if state is State.UNMANAGED:
             return "Nothing declared yet" if self.revision is None else "No zone here is managed"
@@ -161,7 +164,7 @@ class Report(Struct, frozen=True):
             return confirmed
         if state is State.NEEDS_SETUP:
             return f"{confirmed}, {counted(counts[State.EMPTY], 'header')} not set up"
-        if not counts[state]:
+        if self.unreadable and not counts[state]:
             return f"{confirmed}, {counted(self.unreadable, 'device')} unreadable"
         return f"{counts[state]} of {counted(total, 'zone')} {state}"
 

@@ -17,6 +17,7 @@ from app.lighting.rig import device_of
 from app.lighting.scene import Scene, Source
 from app.lighting.select import select, zones_of
 from app.service import requests
+from app.service.doctor import examine
 from app.service.lane import Order
 from app.service.lights import RESEND
 from app.service.requests import Reply, Request
@@ -219,8 +220,6 @@ async def _history(request: requests.History, service: "Service") -> Reply:
 
 @_answer.register(requests.Doctor)
 async def _doctor(request: requests.Doctor, service: "Service") -> Reply:
-    from app.service.doctor import examine
-
     await _status(requests.Status(), service)
     return Reply(service.report, checks=tuple(examine(service)))
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from app.desktop import autostart, openrgb_program
 from app.lighting.report import Report, State, ZoneReport, counted
 from app.service.flash import ALL_PER_DAY
 from app.service.requests import Check
@@ -19,6 +18,7 @@ FIXES = {
     State.DEFERRED: "Wait until midnight, or run `holdlight apply` to spend a write now.",
     State.EMPTY: "Give its length with `holdlight zone NAME --leds N`, or mark it unused with --ignore.",
 }
+NO_DEVICES = "Check that OpenRGB itself lists your devices; it may lack permission to reach USB and I2C."
 NOT_RUNNING = "Start `holdlight` or `holdlight watch`."
 
 
@@ -42,9 +42,8 @@ def server_check(report: Report) -> Check:
         return Check(
             "OpenRGB", "Server", "problem", f"{report.server}: {report.problem}", how_to_start(report)
         )
-    if all(zone.state.absent for zone in report.zones):
-        fix = "Check that OpenRGB itself lists them; it may lack permission to reach USB and I2C."
-        return Check("OpenRGB", "Server", "problem", f"{report.server} reports no devices", fix)
+    if report.no_devices:
+        return Check("OpenRGB", "Server", "problem", f"{report.server} reports no devices", NO_DEVICES)
     detail = f"{report.server}, protocol {report.protocol}"
     if report.protocol < 6:
         fix = "OpenRGB 1.0 announces changes at once."
@@ -53,6 +52,8 @@ def server_check(report: Report) -> Check:
 
 
 def how_to_start(report: Report) -> str:
+    from app.desktop import openrgb_program  # every command loads this module, and few need these
+
     host, _, port = report.server.rpartition(":")
     if host != "127.0.0.1":
         return f"Check that OpenRGB's SDK server runs on {host}, or give another address."
@@ -83,6 +84,8 @@ def _device_checks(service: "Service", key: str, zones: list[ZoneReport]) -> Ite
 
 
 def automation_checks(service: "Service") -> Iterator[Check]:
+    from app.desktop import autostart
+
     settings, log = service.settings.value, service.automations.log
     login = autostart.status()
     restores = settings.drift.restore_automatically

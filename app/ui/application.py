@@ -13,10 +13,9 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from app.bundled import resource
 from app.desktop.display import watch_tray_host
 from app.desktop.signals import on_quit_signal
-from app.errors import HoldlightError
 from app.service.places import Places
 from app.service.service import Service
-from app.service.writer import AlreadyRunning, resident_service
+from app.service.writer import resident_service
 from app.ui import theme
 from app.ui.actions import Actions
 from app.ui.tray import Tray, TrayNotifier
@@ -48,27 +47,11 @@ def run(places: Places, server: str, at_login: bool) -> None:
 async def _main(places: Places, server: str, at_login: bool) -> None:
     quitting = asyncio.Event()
     on_quit_signal(quitting.set)
-    try:
-        async with resident_service(places, server, tray=True) as service:
-            shell = Shell(service, quitting)
-            service.tasks.start("start-up", shell.start(at_login))
-            await quitting.wait()
-            shell.hide()
-    except HoldlightError as problem:
-        # Started from a launcher, there is no terminal to read the message in.
-        if not isinstance(problem, AlreadyRunning) and not (sys.stderr and sys.stderr.isatty()):
-            await _tell(str(problem))
-        raise
-
-
-async def _tell(text: str) -> None:
-    from app.desktop.notifications import native_notifier
-
-    if notifier := native_notifier():
-        try:
-            await notifier.show("Holdlight did not start", text, {})
-        except HoldlightError as problem:
-            print(problem, file=sys.stderr)
+    async with resident_service(places, server, tray=True) as service:
+        shell = Shell(service, quitting)
+        service.tasks.start("start-up", shell.start(at_login))
+        await quitting.wait()
+        shell.hide()
 
 
 class Shell:

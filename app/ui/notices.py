@@ -11,7 +11,7 @@ from app.desktop.autostart import own_command
 from app.errors import HoldlightError
 from app.lighting.identity import Question
 from app.lighting.report import Report, State, counted
-from app.service.doctor import how_to_start
+from app.service.doctor import NO_DEVICES, how_to_start
 from app.service.requests import Apply, EditDevices, EditZones, SameDevice
 from app.ui.actions import Actions
 from app.ui.widgets import (
@@ -51,6 +51,7 @@ class Notices(QWidget):
         inputs = (
             self._failure,
             report.problem,
+            report.no_devices and not report.waiting,
             report.server,
             report.notes,
             report.questions,
@@ -84,6 +85,8 @@ class Notices(QWidget):
             yield self._no_server(report)
         elif report.questions:
             yield self._question(report.questions[0])
+        elif report.no_devices and not report.waiting:
+            yield _notice(NO_DEVICES)
         elif devices:
             yield self._first_start(devices, wallpaper)
         elif empty:

@@ -62,6 +62,9 @@ class ZoneList(QWidget):
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.setResizeMode(QListView.ResizeMode.Adjust)
         self.view.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        bar = self.view.verticalScrollBar()  # always there, so that the columns never shift
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
         self.view.clicked.connect(self._choose)
         self._heading, self._drifting = "OpenRGB reports", False
         layout = column(self.view)
@@ -81,7 +84,6 @@ class ZoneList(QWidget):
             self.update()
 
     def fit_rows(self) -> None:
-        self.view.verticalScrollBar().setStyleSheet("::handle { background: transparent }")
         self.setFixedHeight(LINE + 8 + sum(map(self.view.sizeHintForRow, range(len(self.model.rows)))))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -44,7 +44,10 @@ async def demo():
 
 def visible_button(parent, text):
     buttons = parent.findChildren(QAbstractButton)
-    return next((b for b in buttons if b.isVisible() and b.isEnabled() and text in (b.text(), b.accessibleName())), None)
+    return next(
+        (b for b in buttons if b.isVisible() and b.isEnabled() and text in (b.text(), b.accessibleName())),
+        None,
+    )
 
 
 async def click(parent, text):

@@ -87,7 +87,7 @@ def _load_plugin(kind: str) -> None:
         try:
             from pillow_heif import register_heif_opener
         except ImportError:
-            raise Unreadable("HEIC needs an extra: install holdlight[heic]") from None
+            raise Unreadable('HEIC needs an extra: install Holdlight again as ".[heic]"') from None
         register_heif_opener()
 
 
