@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from app.agent import tools
 from app.agent.claims import ClaimCheck
 from app.agent.history import Earlier
-from app.agent.looks import DIRECTIONS
+from app.agent.looks import DIRECTIONS, LEVELS, area, is_dark
 from app.agent.phrases import Phrase, readings
 from app.agent.toolbox import Toolbox
 from app.agent.tools import Claim, SetLighting, Tool, read_arguments
@@ -17,15 +17,7 @@ from app.lighting.change import RANGES
 from app.lighting.scene import FOLLOW
 from app.service.settings import NightSettings
 
-# The level that each direction moves, and its steps for "a bit", nothing and "much".
-STEPS = {
-    "warmer": ("warmth", (12, 30, 60)),
-    "cooler": ("warmth", (-12, -30, -60)),
-    "brighter": ("brightness", (10, 20, 45)),
-    "dimmer": ("brightness", (-10, -20, -45)),
-    "more_vivid": ("saturation", (15, 30, 60)),
-    "less_vivid": ("saturation", (-15, -30, -60)),
-}
+STEPS = {"warmth": (12, 30, 60), "brightness": (10, 20, 45), "saturation": (15, 30, 60)}  # by size
 DIMMEST = 5  # "dimmer" never means off
 RELIT = 50
 
@@ -66,19 +58,29 @@ class BuiltIn:
             )
         if action == "colour":
             claim = Claim("colour", zones, (phrase.colour,))
-            return await self.act([self._paint(zones, phrase.colour)], f"Now {phrase.colour}", claim)
+            return await self.act(await self._paint(zones, phrase.colour), f"Now {phrase.colour}", claim)
         claim = read_arguments(Claim, {"kind": action, "zones": zones})
         if action in ("on", "off"):
-            return await self.act(self._power(zones, action == "on"), f"Now {action}", claim)
-        word = action.replace("_", " ")
-        if not box.report.scene.power:
-            return self.ending(Verdict.FAILED, f'The lights are off, so they cannot look {word}. Say "on".')
+            calls = await self._switch_on(zones) if action == "on" else [SetLighting(zones, power=False)]
+            return await self.act(calls, f"Now {action}", claim)
+        word, level, scene = action.replace("_", " "), LEVELS[action], box.report.scene
+        pieces = box.pieces(await box.find(zones))
+        dark = all(is_dark(new) for _, new in pieces.values() if new.target)
+        own = (scene.zones.get(key, FOLLOW) for id, (_, new) in pieces.items() for key in (id, new.id))
+        if dark and (not scene.power or (zones and any(choice.off for choice in own))):
+            wish = " ".join((*zones, "on"))
+            return self.ending(
+                Verdict.FAILED, f'Those lights are off, so they cannot look {word}. Say "{wish}".'
+            )
         if calls := await self._step(phrase, night):
             return await self.act(calls, f"Now {word}", claim)
-        limit = "night hours allow" if night and action in ("brighter", "cooler") else "it goes"
-        return self.ending(
-            Verdict.NO_CHANGE, f"Nothing changed: the {STEPS[action][0]} is as far as {limit}."
-        )
+        if night and not zones and action in ("brighter", "cooler"):
+            return self.ending(
+                Verdict.NO_CHANGE, f"Nothing changed: the {level} is as far as night hours allow."
+            )
+        whose = f"its own {level}" if zones else f"the whole rig's {level}"
+        rig = f" The whole rig's is {getattr(scene, level)}." if zones else ""
+        return self.ending(Verdict.NO_CHANGE, f"Nothing changed: {whose} is as far as it goes.{rig}")
 
     async def act(self, calls: Sequence[Tool], success: str, *claims: Claim) -> Turn:
         box = self._box
@@ -109,26 +111,42 @@ class BuiltIn:
             return tools.GoToRevision(last.undo_to)
         return tools.StepBack()
 
-    def _paint(self, zones: tuple[str, ...], colour: str) -> Tool:
-        """Someone who asks for blue means blue, so the scene's tint is taken off it."""
-        scene = self._box.report.scene
-        if zones:
-            saturation = min(200, round(10_000 / max(scene.saturation, 1)))
-            return SetLighting(zones, (colour,), warmth=-scene.warmth, saturation=saturation)
-        return SetLighting((), (colour,), True, scene.brightness or RELIT, 0, 100, follow=True)
+    async def _paint(self, zones: tuple[str, ...], colour: str) -> list[Tool]:
+        """Someone who asks for blue means blue, so the tint that it would inherit is taken off."""
+        report = self._box.report
+        scene = report.scene
+        if not zones:
+            return [SetLighting((), (colour,), True, scene.brightness or RELIT, 0, 100, follow=True)]
+        untinted: dict[tuple[int, int], list[str]] = {}
+        for id in await self._box.find(zones):
+            found = area(report, id)
+            whole = scene.zones.get(found.id, FOLLOW) if found and found.id != id else FOLLOW
+            warmth = max(-100, min(100, -scene.warmth - whole.warmth))
+            saturation = min(200, round(100**3 / max(scene.saturation * whole.saturation, 1)))
+            untinted.setdefault((warmth, saturation), []).append(id)
+        return [
+            SetLighting(tuple(ids), (colour,), warmth=warmth, saturation=saturation)
+            for (warmth, saturation), ids in untinted.items()
+        ]
 
-    def _power(self, zones: tuple[str, ...], on: bool) -> list[Tool]:
-        if zones or not on:
-            return [SetLighting(zones, power=on)]
-        scene, known = self._box.report.scene, {zone.id for zone in self._box.report.zones}
-        dark = tuple(id for id, choice in scene.zones.items() if choice.off and id in known)
-        everything = SetLighting(power=True, brightness=scene.brightness or RELIT)
-        return [everything, SetLighting(dark, power=True)] if dark else [everything]
+    async def _switch_on(self, zones: tuple[str, ...]) -> list[Tool]:
+        """Zones and parts that are off by their own choice come on too."""
+        scene, ids = self._box.report.scene, await self._box.find(zones)
+        calls: list[Tool] = [
+            SetLighting(zones, power=True)
+            if zones
+            else SetLighting(power=True, brightness=scene.brightness or RELIT)
+        ]
+        parts = [id for id in self._box.pieces(ids) if id not in ids]
+        for within in (() if zones else ids, parts):  # apart, as naming a zone would swallow its parts
+            if dark := tuple(id for id in within if scene.zones.get(id, FOLLOW).off):
+                calls.append(SetLighting(dark, power=True))
+        return calls
 
     async def _step(self, phrase: Phrase, night: NightSettings | None) -> list[Tool]:
         """One call for each different value. None is needed where the level is at its end."""
-        level, steps = STEPS[phrase.action]
-        step, (least, most), scene = steps[phrase.size], RANGES[level], self._box.report.scene
+        level, scene = LEVELS[phrase.action], self._box.report.scene
+        step, (least, most) = STEPS[level][phrase.size] * DIRECTIONS[phrase.action][1], RANGES[level]
         least = DIMMEST if level == "brightness" else least
         if phrase.zone:
             ids = await self._box.find([phrase.zone])

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Sequence
+from math import prod
+
+from msgspec.structs import replace
 
 from app.agent import looks, tools
-from app.agent.looks import DIRECTIONS, Pair, alike, area, colours_of, differs, is_dark, shows
+from app.agent.looks import DIRECTIONS, LEVELS, Pair, alike, area, colours_of, differs, is_dark, shows
 from app.agent.text import listed
 from app.agent.toolbox import Toolbox, answerable, unconfirmed
 from app.agent.tools import Claim
 from app.errors import BadInput
 from app.lighting.report import Report, State, ZoneReport
 from app.lighting.rig import folded
-from app.lighting.scene import FOLLOW, MAX_COLOURS, Scene
+from app.lighting.scene import FOLLOW, MAX_COLOURS, Choice, Scene
 from app.service.requests import Scenes
 
 WHOLE_LOOK = {"changed", "scene", "wallpaper", "off", "failed"}
 TELLS_COLOUR = WHOLE_LOOK | {"colour", "matches", "warmer", "cooler", "more_vivid", "less_vivid"}
 TELLS_BRIGHTNESS = WHOLE_LOOK | {"brighter", "dimmer"}
+OPPOSITES = {"off": "on", "warmer": "cooler", "brighter": "dimmer", "more_vivid": "less_vivid"}
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 DEEDS = "set|changed|made|turned|switched|dimmed|brightened|warmed|cooled|applied|adjusted|updated|restored"
 BOAST = re.compile(
     rf"^\W*(all )?done\b|\bsuccessfully\b|\b(I(['’]ve| have)?|ha(s|ve) been)( just| now)? ({DEEDS})\b", re.I
@@ -46,15 +51,16 @@ class ClaimCheck:
         self._box = toolbox
         self._admitted: set[str] = set()
         self._excepted: set[str] = set()
-        self._told: dict[str, set[str]] = {}  # the kinds of claim made about each zone
+        self._told: dict[str, set[str]] = {}  # the kinds of claim made about each zone or part
+        self._singled_out: set[tuple[str, str]] = set()  # the same, of the claims that named it
 
     async def false_claims(self, claims: Sequence[Claim]) -> list[str]:
         facts: list[str] = []
         # Exceptions first: "all red, but the cooler failed" says nothing false about the cooler.
-        for claim in sorted(claims, key=lambda claim: claim.kind not in ("failed", "unchanged")):
-            for name in claim.zones or (None,):
+        for claim in sorted(claims, key=lambda c: (c.kind not in ("failed", "unchanged"), not c.zones)):
+            for names in [[name] for name in claim.zones] or [[]]:
                 try:
-                    facts += await self._judge(claim, await self._areas(name), name is not None)
+                    facts += await self._judge(claim, await self._box.find(names), named=bool(names))
                 except BadInput as problem:
                     if claim.kind != "failed":  # that a zone does not exist is a fair reason to fail
                         facts.append(str(problem))
@@ -66,8 +72,9 @@ class ClaimCheck:
         facts = why_not([zone for zone in box.failures if zone.id not in self._admitted])
         silent = [
             new
-            for old, new in box.pairs(zone.id for zone in box.altered)
-            if not all(kinds & self._told.get(new.id, set()) for kinds in self._to_tell(old, new))
+            for id, (old, new) in box.pieces([zone.id for zone in box.altered]).items()
+            if differs(old, new)
+            and not all(kinds & self._told.get(id, set()) for kinds in self._to_tell(id, old, new))
         ]
         if silent:
             facts.append(f"{_titles(silent)} changed in a way that went unmentioned: now {shows(silent)}.")
@@ -76,7 +83,7 @@ class ClaimCheck:
             facts.append(f"The scene {listed(saved)} was saved, which went unmentioned.")
         return facts
 
-    def _to_tell(self, old: ZoneReport, new: ZoneReport) -> list[set[str]]:
+    def _to_tell(self, id: str, old: ZoneReport, new: ZoneReport) -> list[set[str]]:
         """For each way in which a zone changed, the kinds of claim that would own up to it."""
         anything = TELLS_COLOUR | TELLS_BRIGHTNESS
         if is_dark(new) and not is_dark(old):
@@ -86,22 +93,28 @@ class ClaimCheck:
         if (old.target, old.target_effect) == (new.target, new.target_effect):
             return [anything | {"in_sync"}]
         before, after = self._box.before.scene, self._box.report.scene
-        was, now = (scene.zones.get(new.id, FOLLOW) for scene in (before, after))
-        dimmed = before.brightness != after.brightness or now.brightness not in (was.brightness, 100)
-        tinted = _tint(before, new.id) != _tint(after, new.id)
+        was, now = (_own_brightness(scene, new.id, id) for scene in (before, after))
+        dimmed = before.brightness != after.brightness or now not in (was, 1)
+        tinted = _tint(before, new.id, id) != _tint(after, new.id, id)
         return [anything, *[TELLS_BRIGHTNESS] * dimmed, *[TELLS_COLOUR] * tinted]
 
-    async def _areas(self, name: str | None) -> list[Pair]:
-        box = self._box
-        if name is None:
-            return box.pairs(zone.id for zone in box.report.zones)
-        found = [(area(box.before, id), area(box.report, id)) for id in await box.find([name])]
+    def _areas(self, ids: Sequence[str]) -> list[Pair]:
+        found = [(area(self._box.before, id), area(self._box.report, id)) for id in ids]
         return [(old or new, new) for old, new in found if new]
 
-    async def _judge(self, claim: Claim, pairs: list[Pair], named: bool) -> list[str]:
-        box, kind = self._box, claim.kind
-        for _, zone in pairs:
-            self._told.setdefault(zone.id, set()).add(kind)
+    async def _judge(self, claim: Claim, ids: Sequence[str], named: bool) -> list[str]:
+        box, kind, pairs, pieces = self._box, claim.kind, self._areas(ids), self._box.pieces(ids)
+        if not named:  # "all off, and the RAM on"
+            rest = {
+                id: pair for id, pair in pieces.items() if (id, OPPOSITES.get(kind)) not in self._singled_out
+            }
+            pieces = rest or pieces
+            pairs = [
+                (old, new) for old, new in pairs if any(new.id == piece.id for _, piece in pieces.values())
+            ]
+        for id in pieces:
+            self._told.setdefault(id, set()).add(kind)
+            self._singled_out.update([(id, kind)] * named)
         if kind == "failed":
             return self._admit(pairs)
         if kind == "unchanged":
@@ -128,20 +141,22 @@ class ClaimCheck:
         adrift = [z for z in unconfirmed(zones) if not (described and z.id not in box.addressed and _read(z))]
         if adrift:
             return why_not(adrift)
+        pieces = {id: pair for id, pair in pieces.items() if pair[1].id in due}
         if kind in DIRECTIONS or kind == "changed":
-            return self._moved(kind, pairs)
+            return await self._moved(kind, pairs, pieces)
         if kind in ("off", "on"):
-            wrong = [zone for zone in zones if is_dark(zone) != (kind == "off")]
-            if kind == "on" and not named and len(wrong) < len(zones):
-                wrong = [zone for zone in wrong if zone.id not in box.report.scene.zones]
+            astray = {id: new for id, (_, new) in pieces.items() if is_dark(new) != (kind == "off")}
+            wrong, scene = list(astray.values()), box.report.scene
+            if kind == "on" and not named and scene.power and len(wrong) < len(pieces):
+                wrong = [new for id, new in astray.items() if not {id, new.id} & scene.zones.keys()]
             return [f"{_titles(wrong)}: not {kind}; OpenRGB reports {shows(wrong)}."] if wrong else []
         if kind == "colour":
             return _coloured(box.report, zones, claim.colours)
         if kind == "matches":
-            others = [new for _, new in await self._areas(claim.name) if _read(new)]
+            others = [new for _, new in self._areas(await box.find([claim.name])) if _read(new)]
             wrong = _strays(zones, {colour for other in others for colour in colours_of(other)})
             return [f"{_titles(wrong)}: {shows(wrong)}, but {claim.name}: {shows(others)}."] if wrong else []
-        return [] if kind == "in_sync" else await self._sourced(claim, zones)
+        return [] if kind == "in_sync" else await self._sourced(claim, zones, pieces, named)
 
     def _admit(self, pairs: list[Pair]) -> list[str]:
         zones = answerable((new for _, new in pairs), named=True)
@@ -152,7 +167,7 @@ class ClaimCheck:
             return [f"{_titles(zones)} did not fail: OpenRGB reports {shows(zones)}, as declared."]
         return []
 
-    def _moved(self, kind: str, pairs: list[Pair]) -> list[str]:
+    async def _moved(self, kind: str, pairs: list[Pair], pieces: dict[str, Pair]) -> list[str]:
         word, box = kind.replace("_", " "), self._box
         way = int(any(differs(*pair) for pair in pairs)) if kind == "changed" else looks.went(kind, pairs)
         zones = [new for _, new in pairs]
@@ -161,11 +176,28 @@ class ClaimCheck:
         if way == 0:
             cause = f" In force: {box.report.overlay.lower()}." if box.report.overlay else ""
             return [f"{_titles(zones)}: not {word}; OpenRGB reports {shows(zones)}.{cause}"]
-        # A zone that was addressed may already have been as far as it goes.
+        if against := [pair[1] for id, pair in pieces.items() if self._went_against(kind, id, pair)]:
+            return [f"{_titles(against)}: not {word}, but the opposite."]
+        # What was addressed may already have been as far as it goes.
+        still = {id: new for id, (old, new) in pieces.items() if not is_dark(new) and not differs(old, new)}
         left_out = [new for new in zones if new.id not in box.addressed and not is_dark(new)]
+        if not left_out and kind != "changed" and any(new.layout.facts.parts for new in still.values()):
+            asked = [tool.zones if isinstance(tool, tools.SetLighting) else () for tool, _ in box.done]
+            reached = box.pieces([id for names in asked for id in await box.find(names)])
+            left_out = [new for id, new in still.items() if new.layout.facts.parts and id not in reached]
         return [f"{_titles(left_out)}: not {word}; this turn did not touch them."] if left_out else []
 
-    async def _sourced(self, claim: Claim, zones: list[ZoneReport]) -> list[str]:
+    def _went_against(self, kind: str, id: str, pair: Pair) -> bool:
+        """Whether its level was moved the other way, and it shows. An average would hide that."""
+        if kind not in DIRECTIONS or looks.went(kind, [pair]) >= 0:
+            return False
+        level, sign = LEVELS[kind], DIRECTIONS[kind][1]
+        was, now = (_levels(r.scene, pair[1].id, id)[level] for r in (self._box.before, self._box.report))
+        return (now - was) * sign < 0
+
+    async def _sourced(
+        self, claim: Claim, zones: list[ZoneReport], pieces: dict[str, Pair], named: bool
+    ) -> list[str]:
         box, scene = self._box, self._box.report.scene
         if claim.kind == "scene":
             saved = (await box.door.ask(Scenes())).scenes
@@ -177,6 +209,14 @@ class ClaimCheck:
             what = "the wallpaper's"
         if not any(source.palette == scene.palette for source in sources):
             return [f"The palette is {' '.join(scene.palette) or 'empty'}, which is not {what}."]
+        if claim.kind == "scene":
+            in_use = scene.source.kind == "scene" and folded(scene.source.name) == folded(claim.name)
+            if not in_use and replace(sources[0], source=scene.source) != scene:
+                return [f"What is declared is {scene.describe()}, which is not {what}."]
+        else:
+            own = [new for id, (_, new) in pieces.items() if _own_look(scene, new.id, id)]
+            if own and (named or len(own) == len(pieces)):
+                return [f"{_titles(own)}: not on the palette; OpenRGB reports {shows(own)}."]
         dark = all(map(is_dark, zones)) and sources[0].power
         return [f"{_titles(zones)}: dark."] if dark else []
 
@@ -218,10 +258,32 @@ def _read(zone: ZoneReport) -> bool:
     return bool(zone.reported) and zone.state is not State.UNKNOWN
 
 
-def _tint(scene: Scene, id: str) -> object:
-    choice = scene.zones.get(id, FOLLOW)
-    colours = choice.colours or scene.palette
-    return colours, choice.slot, scene.warmth + choice.warmth, scene.saturation * choice.saturation
+def _choices(scene: Scene, *ids: str) -> list[Choice]:
+    """Here and below, `ids` are a zone's and then, perhaps, one of its parts'."""
+    return [scene.zones.get(id, FOLLOW) for id in dict.fromkeys(ids)]
+
+
+def _own_brightness(scene: Scene, *ids: str) -> float:
+    return prod(choice.brightness / 100 for choice in _choices(scene, *ids))
+
+
+def _own_look(scene: Scene, *ids: str) -> bool:
+    return any(choice.colours or choice.found for choice in _choices(scene, *ids))
+
+
+def _levels(scene: Scene, *ids: str) -> dict[str, float]:
+    choices = _choices(scene, *ids)
+    return {
+        "brightness": scene.brightness * _own_brightness(scene, *ids),
+        "warmth": scene.warmth + sum(choice.warmth for choice in choices),
+        "saturation": scene.saturation * prod(choice.saturation / 100 for choice in choices),
+    }
+
+
+def _tint(scene: Scene, *ids: str) -> object:
+    choice = next((own for own in reversed(_choices(scene, *ids)) if own.picks_colours), FOLLOW)
+    levels = _levels(scene, *ids)
+    return choice.colours or scene.palette, choice.slot, levels["warmth"], round(levels["saturation"], 6)
 
 
 def _titles(zones: Sequence[ZoneReport]) -> str:

@@ -38,20 +38,41 @@ def spoken_colour(text: str) -> str:
     return SPOKEN.get(text.strip().casefold()) or parse_colour(text)
 
 
+def pieces(zone: ZoneReport) -> dict[str, ZoneReport]:
+    """Each part cut down to its own LEDs, by id. LEDs that are in no part go under the zone's id."""
+    facts, total = zone.layout.facts, len(zone.reported) // 3
+
+    def cut(start: int, leds: int, title: str) -> ZoneReport:
+        first = total - start - leds if facts.reverse else start
+        span = slice(max(first, 0) * 3, max(first + leds, 0) * 3)
+        layout = replace(zone.layout, title=title)
+        return replace(zone, layout=layout, target=zone.target[span], reported=zone.reported[span])
+
+    if not facts.parts:
+        return {zone.id: zone}
+    found, start = {}, 0
+    for part in facts.parts:
+        found[part_id(zone.id, part)] = cut(start, part.leds, part.name)
+        start += part.leds
+    if start < total:
+        found[zone.id] = cut(start, total - start, f"The rest of {zone.layout.title}")
+    return found
+
+
 def area(report: Report, id: str) -> ZoneReport | None:
-    """A zone, or a named part of one cut down to its own LEDs."""
-    for zone in report.zones:
-        if zone.id == id:
-            return zone
-        start, facts = 0, zone.layout.facts
-        for part in facts.parts:
-            if part_id(zone.id, part) == id:
-                first = len(zone.reported) // 3 - start - part.leds if facts.reverse else start
-                cut = slice(max(first, 0) * 3, max(first + part.leds, 0) * 3)
-                layout = replace(zone.layout, title=part.name)
-                return replace(zone, layout=layout, target=zone.target[cut], reported=zone.reported[cut])
-            start += part.leds
-    return None
+    """A zone, or a named part of one."""
+    whole = next((zone for zone in report.zones if zone.id == id), None)
+    return whole or pieces_of(report, [id]).get(id)
+
+
+def pieces_of(report: Report, ids: Sequence[str]) -> dict[str, ZoneReport]:
+    """The pieces that make up these zones and parts."""
+    return {
+        id: piece
+        for zone in report.zones
+        for id, piece in pieces(zone).items()
+        if id in ids or zone.id in ids
+    }
 
 
 def colours_of(zone: ZoneReport) -> list[str]:
@@ -126,6 +147,8 @@ DIRECTIONS: dict[str, tuple[Measure, int]] = {
     "more_vivid": (_vividness, 1),
     "less_vivid": (_vividness, -1),
 }
+_LEVEL_BEHIND: dict[Measure, str] = {warmth_of: "warmth", _peak: "brightness", _vividness: "saturation"}
+LEVELS = {direction: _LEVEL_BEHIND[measure] for direction, (measure, _) in DIRECTIONS.items()}
 
 
 def went(direction: str, pairs: Sequence[Pair]) -> int:

@@ -56,7 +56,7 @@ class AgentLoop:
             messages.append({"role": "user", "content": answer})
         raise Interrupted(f"The model had not finished after {MOST_STEPS} steps.")
 
-    async def check(self) -> list[str]:
+    async def _check(self) -> list[str]:
         box = self._box
         await box.read()
         check = ClaimCheck(box)
@@ -107,7 +107,9 @@ class AgentLoop:
 
     async def _feedback(self, finished: bool) -> str:
         """The agent gets one more try, whether its claims were wrong or missing."""
-        facts = await self.check()
+        facts = await self._check()
+        if self._tried_again and self.mismatches and not self.claims:
+            self.prose = ""  # with its claims dropped, nothing checks a reply that says the same again
         unclaimed = not self.claims and (self._box.changed or (bool(self._box.calls) and not finished))
         if self._tried_again or not (facts or unclaimed) or self._box.report.protocol is None:
             return ""

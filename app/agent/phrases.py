@@ -17,27 +17,41 @@ WHAT_WORKS = (
 )
 MOST_WORDS = 16
 POLITE = re.compile(
-    r"^(?:(?:please|now|just|ok|okay|(?:can|could|would) you) )+|(?: (?:please|thanks|now))+$"
+    r"^(?:(?:please|now|just|ok|okay|(?:can|could|would) you) )+|(?: (?:please|thanks|thank you|now))+$"
 )
-VERB = re.compile(r"^(?:make|turn|set|switch|change|paint|put|go) ")
+VERB = re.compile(r"^(?:make|turn|set|switch|change|paint|put|go|shut) ")
 # Zones are found by any word of their names, and none of these may be taken for one.
 NEVER_A_ZONE = re.compile(r"\b(?:no|not|never|except|but|without|unless|if|too|less|more|is|are)\b|n't")
 EVERYTHING = re.compile(
     r"|it|them|things|everything|all|(?:it|them) all|all of (?:it|them)"
     r"|(?:all )?(?:of )?(?:the |my )?(?:lights?|lighting|leds|colours?|tones?|rgb|pc|rig|zones)"
 )
+RIG = r"(?:it|them|everything|(?:the |my )?(?:lights|colours))"
 COMMANDS = {
     "status": r"(?:show |what's |what is )?(?:the )?status",
-    "undo": r"undo(?: that| it| the last change)?|go back",
+    "undo": r"(?:undo|revert)(?: that| it| (?:the |my )?last change)?|go back|(?:put|change) it back",
     "restore": r"(?:restore|re-?apply)(?: it| everything| (?:the |my )?(?:lights|lighting|scene|colours))?",
-    "wallpaper": r"(?:(?:make (?:it|everything) )?match |use )?(?:the |my )?wallpaper(?: colours)?",
+    "wallpaper": rf"(?:(?:make {RIG} )?match |match {RIG} to |use )?(?:the |my )?wallpaper(?: colours)?",
 }
-SIZES = {0: r"a (?:little )?bit|a little|a touch|a tad|slightly", 2: r"much|a lot|way|far"}
+SIZES = {
+    0: r"a (?:little )?bit|a little|a touch|a tad|slightly",
+    2: r"much|a lot|(?:way|far)(?= (?:more|less|\w+er)\b)",
+}
+# Other ways to say what WORDS lists.
+REWORDED = {
+    rf"(warm|cool|dim|brighten) {RIG} (up|down)": r"\1 \2",
+    rf"(?:{RIG}|(?:the )?brightness) up|(?:up|increase|raise) (?:the )?brightness": "brighter",
+    rf"(?:{RIG}|(?:the )?brightness) down|(?:down|decrease|lower|reduce) (?:the )?brightness": "dimmer",
+    rf"(?:{RIG} )?a (warmer|cooler|brighter|darker) (?:colour|tone)": r"\1",
+    "lights out": "off",
+}
+# In "light purple" or "dark purple" the first word is neither the lights nor a device's name.
+SHADE = re.compile(r"(?!(?:the|my) light$)(?:.* )?(?:light|dark|deep|pale|soft|bright|warm|cool)")
 WORDS = {
-    "warmer": "warmer|more warm|warm up",
-    "cooler": "cooler|colder|more cool|cool down",
-    "brighter": "brighter|brighten|more bright",
-    "dimmer": "dimmer|darker|dim|less bright",
+    "warmer": "warmer|more warm|warm up|less cool",
+    "cooler": "cooler|colder|more cool|cool down|less warm",
+    "brighter": "brighter|brighten(?: up)?|more bright",
+    "dimmer": "dimmer|darker|dim(?: down)?|less bright",
     "more_vivid": "more (?:vivid|saturated|colourful|vibrant)",
     "less_vivid": "less (?:vivid|saturated|colourful|vibrant)|paler",
     "again": "more|again",
@@ -62,11 +76,20 @@ def readings(text: str) -> Iterator[Phrase]:
     if asks or sentence.count(" ") >= MOST_WORDS:
         return
     sentence, size = _sized(VERB.sub("", sentence))
+    sentence = " ".join(sentence.split())
+    for pattern, meaning in REWORDED.items():
+        if said := re.fullmatch(pattern, sentence):
+            sentence = said.expand(meaning)
     words = sentence.split()
     for cut in range(len(words)):
         splits = [(words[:cut], words[cut:]), (words[len(words) - cut :], words[: len(words) - cut])]
         for subject, wish in splits[: 2 if cut else 1]:
-            if (phrase := _wish(" ".join(wish), size)) and (zone := _zone(" ".join(subject))) is not None:
+            phrase, zone = _wish(" ".join(wish), size, bare=not cut), _zone(" ".join(subject))
+            if (
+                phrase
+                and zone is not None
+                and not (phrase.colour and wish[0] != "to" and SHADE.fullmatch(" ".join(subject)))
+            ):
                 yield replace(phrase, zone=zone)
 
 
@@ -86,13 +109,15 @@ def _sized(sentence: str) -> tuple[str, int]:
     return sentence, 1
 
 
-def _wish(words: str, size: int) -> Phrase | None:
+def _wish(words: str, size: int, bare: bool) -> Phrase | None:
     for action, pattern in WORDS.items():
-        if re.fullmatch(pattern, words):
+        if re.fullmatch(rf"(?:even )?(?:{pattern})(?: still| again)?", words):
             return Phrase(action, size=size)
     if size != 1:
         return None
-    words = words.removeprefix("to ").removeprefix("back ")
+    if not bare or re.match(r"back (on$|to )", words):  # "back red" is about a zone called Back
+        words = words.removeprefix("back ")
+    words = words.removeprefix("to ")
     if words in ("on", "off"):
         return Phrase(words)
     # "bad" and "facade" are hex too. A miss is slow, as it looks for near names, so spare the commonest.

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.agent import tools
-from app.agent.looks import DIRECTIONS, Pair, differs, spoken_colour, went
+from app.agent.looks import DIRECTIONS, Pair, differs, pieces_of, spoken_colour, went
 from app.agent.text import as_data, plain
 from app.agent.view import name, view
 from app.errors import BadInput, HoldlightError, unknown
@@ -66,7 +66,9 @@ class Toolbox:
         return await self._settled((await self.door.ask(requests.Status())).report)
 
     async def find(self, names: Sequence[str]) -> tuple[str, ...]:
-        """The ids of the zones and parts that these names mean."""
+        """The ids of the zones and parts that these names mean. No names mean every zone."""
+        if not names:
+            return tuple(zone.id for zone in self.report.zones)
         return (await self.door.ask(requests.Status(tuple(names)))).selected
 
     async def overview(self) -> dict[str, Any]:
@@ -82,6 +84,11 @@ class Toolbox:
         """Zones as they were when the turn began, and as they are."""
         old, wanted = {zone.id: zone for zone in self.before.zones}, set(ids)
         return [(old.get(zone.id, zone), zone) for zone in self.report.zones if zone.id in wanted]
+
+    def pieces(self, ids: Sequence[str]) -> dict[str, Pair]:
+        """The same, part by part."""
+        old = pieces_of(self.before, ids)
+        return {id: (old.get(id, new), new) for id, new in pieces_of(self.report, ids).items()}
 
     @property
     def altered(self) -> list[ZoneReport]:

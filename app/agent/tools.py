@@ -25,7 +25,9 @@ class SetLighting(Tool, frozen=True):
     """Declares absolute values, reconciles and reads back. What you omit stays. Without zones, colours
     are the palette, and zones keep their own choices unless follow is true. With zones, brightness and
     saturation are percentages of the scene's and warmth is added to it. Warmth and saturation tint every
-    colour. Night hours cap brightness and keep warmth up."""
+    colour. A zone's levels and power apply to its parts too. Power or colours for a zone light it even while
+    the rest is off. A zone or part that is off stays off until it is named. Night hours cap brightness and
+    keep warmth up."""
 
     zones: Zones = ()
     colours: Annotated[tuple[str, ...], Meta(description="Up to 16, as #rrggbb or names.")] = ()

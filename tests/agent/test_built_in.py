@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from app.agent.phrases import Phrase, readings
+from app.lighting.rig import Part
 from app.service.requests import EditZones, History
 from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light
 from tests.support.system import until
@@ -31,6 +32,19 @@ from tests.support.system import until
         ("Match my wallpaper", Phrase("wallpaper")),
         ("undo that", Phrase("undo")),
         ("status?", Phrase("status")),
+        ("warm it up a bit", Phrase("warmer", size=0)),
+        ("turn the brightness down", Phrase("dimmer")),
+        ("turn the lights up", Phrase("brighter")),
+        ("make it a warmer color", Phrase("warmer")),
+        ("even dimmer", Phrase("dimmer")),
+        ("way brighter", Phrase("brighter", size=2)),
+        ("lights out", Phrase("off")),
+        ("back to red", Phrase("colour", colour="#ff0000")),
+        ("turn the light red", Phrase("colour", colour="#ff0000")),
+        ("match the lights to my wallpaper", Phrase("wallpaper")),
+        ("back red", Phrase("colour", "back", colour="#ff0000")),
+        ("back off", Phrase("off", "back")),
+        ("far fans dimmer", Phrase("dimmer", "far fans")),
     ],
 )
 def test_the_likeliest_reading(text, phrase):
@@ -57,6 +71,9 @@ async def test_a_sentence_that_is_not_wholly_understood_changes_nothing(pc):
         "off in ten minutes",
         "turn the red off",
         "bad",
+        "light purple",
+        "make the RAM light orange",
+        "turn the fans down",
         "undo everything",
         "don't match the wallpaper",
         "\udcff\x1b[2J",
@@ -107,6 +124,33 @@ async def test_zones_and_power(pc):
     assert (await pc.say("brighter")).verdict == "failed"
     assert (await pc.say("on")).verdict == "verified" and all_show(pc.machines, BLUE)
     assert (await pc.say("cooler red")).verdict == "verified" and light(pc.cooler, "Ring") == RED * 8
+
+
+async def test_a_zone_that_is_lit_by_itself_can_be_dimmed_and_one_that_is_off_cannot(pc):
+    await pc.say("RAM off")
+    turn = await pc.say("RAM dimmer")
+    assert (turn.verdict, turn.report.revision) == ("failed", 2) and '"ram on"' in turn.answer
+    await pc.say("off")
+    await pc.say("RAM on")
+    for text in ("RAM dimmer", "dimmer"):
+        before = light(pc.ram)[2]
+        assert (await pc.say(text)).verdict == "verified" and light(pc.ram)[2] < before
+    assert (await pc.say("fans dimmer")).verdict == "failed"
+
+
+@pytest.mark.parametrize("text", ["on", "fans on"])
+@pytest.mark.parametrize("earlier", [["upper off"], ["upper off", "fans off"]])
+async def test_on_lights_a_part_that_is_off(pc, earlier, text):
+    await pc.service.ask(EditZones(("fans",), parts=(Part("Upper", 4), Part("Lower", 8))))
+    for each in earlier:
+        await pc.say(each)
+    assert (await pc.say(text)).verdict == "verified" and all_show(pc.machines, BLUE)
+
+
+async def test_a_parts_colour_is_free_of_its_zones_tint(pc):
+    await pc.service.ask(EditZones(("fans",), parts=(Part("Upper", 4), Part("Lower", 8))))
+    await pc.say("fans much warmer")
+    assert (await pc.say("upper blue")).verdict == "verified" and pc.fans_show()[:12] == BLUE * 4
 
 
 async def test_a_follow_up_goes_further_and_stops_at_the_end(pc):

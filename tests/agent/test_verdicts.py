@@ -4,6 +4,7 @@ import json
 from datetime import datetime, timedelta
 
 import pytest
+from PIL import Image
 
 from app.lighting.rig import Part
 from app.service.requests import Apply, EditDevices, EditZones, History, Scenes
@@ -207,7 +208,86 @@ async def test_a_claim_about_a_part_is_judged_on_its_own_leds(pc, model):
     lie, truth = (finishes("Red.", claim("colour", part, colours=["red"])) for part in ("Lower", "Upper"))
     model.script(sets(zones=["Upper"], colours=["red"]), lie, truth)
     turn = await pc.say("upper red")
-    assert (turn.verdict, len(turn.mismatches), pc.fans_show()) == ("verified", 1, BLUE * 8 + RED * 4)
+    assert (turn.verdict, pc.fans_show()) == ("verified", BLUE * 8 + RED * 4)
+    assert [fact.split()[0] for fact in turn.mismatches] == ["Lower:", "Upper"]
+
+
+def setting(*zones, **values):
+    return use("set_lighting", zones=list(zones), **values)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "calls", "claims", "fact"),
+    [
+        (["fans red", "NZXT red", "board red", "off"], [setting("RAM", power=True)], [claim("on")], "not on"),
+        (
+            ["fans off"],
+            [setting("Upper", power=True)],
+            [claim("on", "fans")],
+            "Lower, The rest of Front fans: not on",
+        ),
+        ([], [setting("Upper", brightness=40)], [claim("dimmer", "fans")], "did not touch"),
+        (
+            [],
+            [setting("Upper", colours=["red"]), setting("Lower", power=False)],
+            [claim("colour", "Upper", colours=["red"])],
+            "Lower changed in a way that went unmentioned",
+        ),
+        (
+            ["RAM much dimmer"],
+            [setting(brightness=80), setting("RAM", brightness=100)],
+            [claim("dimmer")],
+            "ENE DRAM: not dimmer, but the opposite",
+        ),
+        (
+            ["RAM green"],
+            [use("use_wallpaper")],
+            [claim("wallpaper"), claim("wallpaper", "RAM")],
+            "not on the palette",
+        ),
+        (
+            ["fans red", "NZXT red", "board red", "RAM red"],
+            [use("use_wallpaper")],
+            [claim("wallpaper")],
+            "not on the palette",
+        ),
+        (
+            [],
+            [use("save_scene", name="Day"), setting(brightness=10)],
+            [claim("saved", name="Day"), claim("scene", name="Day")],
+            "not the scene",
+        ),
+        ([], [setting(power=False), setting("RAM", power=True)], [claim("off"), claim("on", "RAM")], ""),
+        ([], [setting(power=False), setting("Upper", power=True)], [claim("off"), claim("on", "Upper")], ""),
+        (["off"], [setting("Upper", colours=["red"])], [claim("colour", "Upper", colours=["red"])], ""),
+        (["upper off", "off"], [setting(power=True)], [claim("on")], ""),
+        (["upper off"], [setting("fans", brightness=40)], [claim("dimmer", "fans")], ""),
+        (
+            ["RAM much dimmer"],
+            [setting(brightness=80), setting("RAM", brightness=100)],
+            [claim("dimmer"), claim("brighter", "RAM")],
+            "",
+        ),
+        (["RAM green"], [use("use_wallpaper")], [claim("wallpaper")], ""),
+        ([], [use("use_scene", name="Neon"), setting(brightness=10)], [claim("scene", name="Neon")], ""),
+    ],
+)
+async def test_claims_among_parts_and_own_choices(pc, model, home, earlier, calls, claims, fact):
+    Image.new("RGB", (64, 64), "gold").save(home / "wall.png")
+    pc.service.set_setting("wallpaper", follow=False, path=str(home / "wall.png"))
+    await pc.service.ask(EditZones(("fans",), parts=(Part("Upper", 4), Part("Lower", 6))))
+    for text in earlier:
+        assert (await pc.say(text, built_in=True)).verdict == "verified"
+    model.script(says(*calls), finishes("So it is.", *claims))
+    turn = await pc.say("do as I like")
+    assert turn.verdict == ("contradicted" if fact else "verified"), turn.answer
+    assert fact in turn.answer
+
+
+async def test_dropping_a_false_claim_does_not_save_its_prose(pc, model):
+    model.script(RAM_IS_RED, finishes("The RAM is red."))
+    turn = await pc.say("make the RAM red")
+    assert (turn.verdict, turn.answer, turn.unaudited) == ("no_change", "Nothing changed.", "")
 
 
 async def test_the_ram_matches_the_fans(pc, model):
