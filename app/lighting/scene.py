@@ -55,7 +55,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
             "" if self.warmth == 0 else f"warmth {self.warmth:+}",
             "" if self.saturation == 100 else f"saturation {self.saturation}",
         ]
-        return "off" if self.off else ", ".join(filter(None, words))
+        return ", ".join(filter(None, ("off" * self.off, *words)))
 
 
 FOLLOW = Choice()

@@ -256,4 +256,4 @@ def test_jpeg_xl_sizes(size, boxed):
 def test_heic_without_the_extra_names_it(file, monkeypatch):
     halves().save(file, "HEIF")
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    assert_refused(file, r"holdlight\[heic\]")
+    assert_refused(file, r"extra.*\[heic\]")
