@@ -26,6 +26,7 @@ AGENT_COST, AUDIT_COST = 3000, 150
 async def victim():
     """Prints each revision that the service reported as saved, while chatting without a pause."""
     async with resident_service(find_places(), os.environ["HOLDLIGHT_SERVER"], tray=False) as service:
+        service.automations.start()
         assistant = Assistant(service, service.places)
 
         async def declare():

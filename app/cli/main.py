@@ -1,5 +1,6 @@
 """The `holdlight` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -10,6 +11,7 @@ from app.errors import HoldlightError
 
 
 def main() -> int:
+    gc.set_threshold(10_000)  # imports make objects that stay, and sweeping them slows every start
     if windowless := sys.stderr is None:  # holdlightw on Windows
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     elif sys.platform == "win32":

@@ -1,6 +1,5 @@
 """Messages go to stderr, results to stdout."""
 
-import json
 import sys
 
 
@@ -10,6 +9,8 @@ def say(message: str) -> None:
 
 
 def print_json(value: object) -> None:
+    import json
+
     import msgspec
 
     print(json.dumps(value, default=msgspec.to_builtins), flush=True)

@@ -4,7 +4,6 @@ import asyncio
 import sys
 from argparse import Namespace
 from datetime import datetime
-from importlib import import_module
 
 from app.cli.output import print_json, say
 from app.desktop.display import has_display, qt_problem
@@ -24,8 +23,6 @@ def tray(arguments: Namespace) -> int:
     if not has_display():
         say("There is no display, so Holdlight runs as `holdlight watch`.")
         return watch(Namespace(**vars(arguments), json=False))
-    # Before Qt, which makes every later import slower and larger by reading its source.
-    import_module("app.service.automations.group")
     try:
         if missing := qt_problem():
             raise HoldlightError(missing)
@@ -56,6 +53,7 @@ def watch(arguments: Namespace) -> int:
 
 async def _watch(arguments: Namespace) -> None:
     async with resident_service(find_places(arguments.demo), arguments.server, tray=False) as service:
+        service.automations.start()
         printing = asyncio.create_task(_print_events(service, arguments.json))
 
         def stop() -> None:

@@ -14,10 +14,10 @@ def parse_colour(text: str) -> str:
         digits = match[1]
         return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
 
-    from PIL import ImageColor
+    import webcolors
 
     name = re.sub(r"[\s_-]", "", word)
-    if name not in ImageColor.colormap:
-        problem = unknown("colour", text, ImageColor.colormap)
+    if name not in webcolors.names():
+        problem = unknown("colour", text, webcolors.names())
         raise type(problem)(f"{problem} Hex such as ff8000 works too.")
-    return "#" + bytes(ImageColor.getrgb(name)).hex()
+    return webcolors.name_to_hex(name)

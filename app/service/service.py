@@ -1,6 +1,7 @@
 """The service: the one owner of the scene and the one door to the lights."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 class Service:
     def __init__(self, places: Places, server: str = "", resident: bool = False) -> None:
-        """`server` overrides the settings. A resident service keeps running, with its automations."""
+        """`server` overrides the settings. A resident service keeps running; start its automations."""
         self.places, self.resident, self.named_server = places, resident, server
         self.demo: Demo | None = None
         self.on_launch: Callable[[bool], bool] = lambda tray: False
@@ -70,8 +71,6 @@ class Service:
                 await self.demo.start()
             self._take_in_settings()
             self.update_night()
-            if self.resident:
-                self.automations.start()
         except BaseException:
             await self.__aexit__()
             raise
@@ -123,6 +122,10 @@ class Service:
                 notes=(*filter(None, notes), *connection.unreadable, *self.tasks.failures.values()),
             )
         return self._report
+
+    @property
+    def snoozed(self) -> bool:
+        return time.time() < self.journal.recall("snoozed_until", float, 0.0)
 
     def subscribe(self, callback: Callable[[], None]) -> None:
         """Called, at most once in a turn of the loop, after anything in the report may have changed."""

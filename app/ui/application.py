@@ -23,6 +23,7 @@ from app.ui.tray import Tray, TrayNotifier
 if TYPE_CHECKING:
     from app.ui.window import Window
 
+ICON_SECONDS = 0.05  # the tray takes the icon in over a few turns of the loop, so slow imports wait
 PANEL_SECONDS = 20  # how long a panel may take to start at login
 
 
@@ -59,8 +60,6 @@ class Shell:
         self._service, self._quit = service, quitting.set
         self._actions = Actions(service)
         self.tray = Tray(self._actions, self.open_window, self._quit)
-        drift = service.automations.drift
-        drift.notifier = drift.notifier or TrayNotifier(self.tray)
         service.on_launch = self._launched
         self._actions.failed.connect(lambda text: self.open_window() if text else None)
 
@@ -75,6 +74,8 @@ class Shell:
 
     async def start(self, at_login: bool) -> None:
         service = self._service
+        await asyncio.sleep(ICON_SECONDS)
+        service.automations.start(TrayNotifier(self.tray))
         service.tasks.start("tray host", watch_tray_host(self.tray.appear))
         await service.lights.connection.current()
         await service.lights.settled()

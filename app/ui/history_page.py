@@ -9,8 +9,9 @@ from app.lighting.report import Report
 from app.service.journal import KEPT_ROWS, Entry
 from app.service.requests import Apply
 from app.ui.actions import Actions
+from app.ui.plain_text import tooltip
 from app.ui.scene_menu import palette_icon
-from app.ui.widgets import STRETCH, button, column, label, named, row, tooltip
+from app.ui.widgets import STRETCH, button, column, label, named, row
 
 PAGE = 100
 

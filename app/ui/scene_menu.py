@@ -5,11 +5,11 @@ from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QLinearGradient, QPainter, QPixmap
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from app.service.requests import Apply, Scenes
 from app.ui.actions import Actions
-from app.ui.widgets import literal
+from app.ui.plain_text import literal
 
 
 def gradient(colours: Sequence[str], width: float) -> QLinearGradient:
@@ -54,6 +54,8 @@ class SceneMenu(QMenu):
             self.addMenu(self._deleting)
 
     def _ask_name(self) -> None:
+        from PySide6.QtWidgets import QInputDialog  # PySide builds a class when it is first imported
+
         self._dialog = QInputDialog()
         self._dialog.setWindowTitle("Save this scene")
         self._dialog.setLabelText("Name")

@@ -1,6 +1,5 @@
 """The tray icon and its menu."""
 
-import time
 from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
@@ -29,7 +28,7 @@ class Tray:
         menu.addMenu(SceneMenu(actions, menu))
         menu.addSeparator()
         self._pause = menu.addAction("", lambda: actions.send(Pause(not service.lights.paused)))
-        self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if self._snoozed else 60)))
+        self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if service.snoozed else 60)))
         menu.addSeparator()
         menu.addAction("Quit", quit)
         self.icon = QSystemTrayIcon()
@@ -50,10 +49,6 @@ class Tray:
     def _drifted(self) -> bool:
         return bool(self._service.report.in_state(State.DRIFTED))
 
-    @property
-    def _snoozed(self) -> bool:
-        return time.time() < self._service.automations.drift.snoozed_until
-
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason != QSystemTrayIcon.ActivationReason.Context:
             self._open_window()
@@ -73,7 +68,9 @@ class Tray:
         self._keep.setVisible(self._drifted)
         self._power.setText("Lights off" if report.scene.power else "Lights on")
         self._pause.setText("Resume" if report.paused else "Pause")
-        self._snooze.setText("End the snooze" if self._snoozed else "Snooze notifications for an hour")
+        self._snooze.setText(
+            "End the snooze" if self._service.snoozed else "Snooze notifications for an hour"
+        )
 
 
 class TrayNotifier:

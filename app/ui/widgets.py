@@ -1,6 +1,5 @@
 """Small builders shared by every page. Text is always plain: names come from devices, files and models."""
 
-import html
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -18,6 +17,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from app.ui.plain_text import literal
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
@@ -64,16 +65,6 @@ def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
         widget.style().polish(widget)
-
-
-def literal(text: str) -> str:
-    """For buttons and menus, where & would mark a shortcut."""
-    return text.replace("&", "&&")
-
-
-def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so say that it is, and escape it."""
-    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>"
 
 
 def row(*items: Item, spacing: int = 8) -> QHBoxLayout:

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QTabWidget, QWidget
 
+from app.colour.led import as_seen
 from app.lighting.report import Report, State
 from app.ui.actions import Actions
 from app.ui.banner import Banner
@@ -24,6 +25,7 @@ from app.ui.chat.panel import ChatPanel
 from app.ui.guided_setup import GuidedSetup
 from app.ui.health_page import HealthPage
 from app.ui.history_page import HistoryPage
+from app.ui.leds import glow_colour
 from app.ui.look_card import LookCard
 from app.ui.notices import Notices
 from app.ui.prompt import Prompt
@@ -173,6 +175,8 @@ class Window(QWidget):
     def _shed_memory(self) -> None:
         if not self.isVisible():  # a minimised window still counts as visible
             self.destroy()  # only the system's window and its pixels, which the next show makes anew
+            as_seen.cache_clear()
+            glow_colour.cache_clear()
             linecache.clearcache()  # PySide reads the source of every module that is imported after it
 
     def changeEvent(self, event: QEvent) -> None:

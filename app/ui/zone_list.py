@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 
 from app.lighting.report import Report, State, ZoneReport
 from app.ui.leds import differing, draw_leds, led_cells
+from app.ui.plain_text import tooltip
 from app.ui.theme import theme
-from app.ui.widgets import column, named, tooltip
+from app.ui.widgets import column, named
 from app.ui.zone_rows import Index, Row, ZoneRows, rows_of
 
 LINE = 28

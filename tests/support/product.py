@@ -102,6 +102,7 @@ async def serving(server, resident=True, fades=False):
     service.notices = service.automations.drift.notifier = Notices()
     async with service:
         if resident:
+            service.automations.start()
             service.set_setting("lights", fades=fades)
         await service.lights.connection.current()
         await service.lights.settled()

@@ -36,6 +36,7 @@ async def demo():
     service = Service(find_places(demo=True), resident=True)
     service.notices = service.automations.drift.notifier = Notices()
     async with service:
+        service.automations.start()
         service.set_setting("lights", fades=False)
         await service.lights.connection.current()
         await service.lights.settled()

@@ -40,10 +40,6 @@ class DriftWatch:
         self.contested.clear()
         self._restores.clear()
 
-    @property
-    def snoozed_until(self) -> float:
-        return self._service.journal.recall("snoozed_until", float, 0.0)
-
     async def run(self) -> None:
         self._service.automations.log.set_status("drift", True, "")
         while await self._news.wait():
@@ -74,7 +70,7 @@ class DriftWatch:
         wanted = service.settings.value.drift
         if wanted.restore_automatically and not service.lights.paused:
             wrong = self._restore(wrong)
-        if service.lights.paused or not wanted.notify or time.time() < self.snoozed_until:
+        if service.lights.paused or not wanted.notify or service.snoozed:
             await self._withdraw()
         elif (ids := {zone.id for zone in wrong}) and ids != self._notified:
             self._notified = ids

@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from app.desktop.files import watch_files
-from app.desktop.notifications import native_notifier
+from app.desktop.notifications import Notifier, native_notifier
 from app.service.automations.clock import Clock
 from app.service.automations.drift import DriftWatch
 from app.service.automations.log import AutomationLog
@@ -27,14 +27,15 @@ class Automations:
         self.clock = Clock(service)
         self._clock_inputs: object = None
 
-    def start(self) -> None:
+    def start(self, fallback_notifier: Notifier | None = None) -> None:
         service = self._service
-        self.drift.notifier = self.drift.notifier or native_notifier()
+        self.drift.notifier = self.drift.notifier or native_notifier() or fallback_notifier
         service.subscribe(self._report_changed)
         service.tasks.start("drift", self.drift.run())
         service.tasks.start("night", self.clock.run())
         service.tasks.start("power", self.power.run())
         self.restart_wallpaper()
+        self.drift.look_again()
         edited = [service.places.settings, service.places.rig]
         service.tasks.start("files", watch_files(edited, self._file_saved))
 
