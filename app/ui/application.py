@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import qasync
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from app.bundled import resource
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from app.ui.window import Window
 
 ICON_SECONDS = 0.05  # the tray takes the icon in over a few turns of the loop, so slow imports wait
+PIXMAP_KIB = 256  # Qt would keep thousands of past tray icons
 PANEL_SECONDS = 20  # how long a panel may take to start at login
 
 
@@ -32,6 +33,7 @@ def run(places: Places, server: str, at_login: bool) -> None:
     application.setApplicationName("Holdlight")
     application.setDesktopFileName("holdlight")
     application.setQuitOnLastWindowClosed(False)
+    QPixmapCache.setCacheLimit(PIXMAP_KIB)
     loop = qasync.QEventLoop(application)
     asyncio.set_event_loop(loop)
     with loop:
