@@ -116,3 +116,13 @@ async def test_a_status_notifier_host_that_starts_later_gets_the_icon(bus, scree
                 "string:org.kde.StatusNotifierWatcher",
             )
             await until(lambda: "string" in ask(*items).stdout.partition("array")[2])
+
+
+async def test_a_start_at_login_is_on_record(screen, home):
+    async def has_fired():
+        checks = (await holdlight("--demo", "doctor", "--json")).json["checks"]
+        return any(check["name"] == "Start at login" and check["last_fired"] for check in checks)
+
+    with tray_app(home / "log", "--demo", "--at-login"):
+        await until(address_file(find_places(demo=True)).exists, 30)
+        assert await until(has_fired)

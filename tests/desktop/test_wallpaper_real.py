@@ -9,8 +9,11 @@ import pytest
 from PIL import Image
 
 from app.desktop.wallpaper import current_wallpaper
+from app.service.local_socket import address_file
+from app.service.places import find_places
 from tests.desktop.helpers import fake_program, following, write
 from tests.support.desktop import command, is_on_bus, on_bus
+from tests.support.product import BLUE, HOLDLIGHT, RED, holdlight
 from tests.support.system import need, running, until
 
 GNOME = "org.gnome.desktop.background"
@@ -145,3 +148,27 @@ async def test_feh_then_nitrogen(screen, pictures):
         await asyncio.sleep(0.02)
         await command("nitrogen", "--set-zoom-fill", "--save", pictures[1])
         assert (await seen.shows(pictures[1])).source == "nitrogen"
+
+
+async def test_a_running_holdlight_follows_gnome_to_the_wire(dconf, openrgb, home):
+    openrgb.configure(strip_leds=4).start()
+    os.environ["XDG_CURRENT_DESKTOP"] = "GNOME"
+    for colour in ("darkred", "navy"):
+        Image.new("RGB", (640, 360), colour).save(home / f"{colour}.png")
+    await gset(GNOME, "picture-uri", (home / "darkred.png").as_uri())
+    assert (await holdlight("apply", "--wallpaper")).status == 0
+    await until(lambda: openrgb.strip.shows == RED * 4)
+
+    async def wallpaper_check():
+        checks = (await holdlight("doctor", "--json")).json["checks"]
+        return next(check for check in checks if check["name"] == "Wallpaper")
+
+    async def has_fired():
+        return (await wallpaper_check())["outcome"] == "navy.png: 1 of 1 zone confirmed"
+
+    with running(HOLDLIGHT, "watch"):
+        await until(address_file(find_places()).exists, 30)
+        await gset(GNOME, "picture-uri", (home / "navy.png").as_uri())
+        await until(lambda: openrgb.strip.shows == BLUE * 4)
+        await until(has_fired)
+        assert (await wallpaper_check())["detail"] == "Live. GNOME: navy.png"

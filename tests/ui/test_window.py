@@ -262,3 +262,17 @@ async def test_the_tray_menu():
         await until(lambda: light(stick)[2] == 255)
         item("Pause").trigger()
         await until(lambda: item("Resume"))
+
+
+async def test_the_window_asks_whether_a_renamed_device_is_the_same():
+    async with (
+        simulated([build("g810")]) as simulator,
+        serving(simulator) as service,
+        window_on(service) as window,
+    ):
+        await apply(service, "red")
+        simulator.plug([renamed := build("g810", name="G810 Orion")], rescan=True)
+        await until(lambda: "Is G810 Orion" in words(window))
+        assert renamed.received == []
+        await click(window, "It is Logitech G810")
+        await until(lambda: all_show([renamed], RED))
