@@ -183,6 +183,7 @@ async def main():
     parser.add_argument("--free", action="store_true")
     parser.add_argument("--budget", type=float, default=1, help="dollars for the whole run (default: 1)")
     parser.add_argument("--first", type=int, help="run only this many requests, from the top")
+    parser.add_argument("--only", default="", help="run only the requests that hold this text")
     parser.add_argument("--minutes", type=float, default=600, help="start no request after this long")
     parser.add_argument("--seconds", type=float, default=120, help="the limit on a turn")
     parser.add_argument("--out", type=Path, default=os.devnull, help="a line of JSON for each request")
@@ -195,7 +196,7 @@ async def main():
 
     results, deadline = [], time.monotonic() + arguments.minutes * 60
     with arguments.out.open("w", encoding="utf-8") as out:
-        for case in REQUESTS[: arguments.first]:
+        for case in (each for each in REQUESTS[: arguments.first] if arguments.only in each["text"]):
             if time.monotonic() > deadline:
                 break
             left = max(0, arguments.budget - sum(result["cost"] for result in results) / DOLLAR)

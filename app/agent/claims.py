@@ -1,6 +1,5 @@
 """The claim check: code, not a model, compares what is claimed with what OpenRGB reports."""
 
-import re
 from collections.abc import Sequence
 from math import prod
 
@@ -22,18 +21,6 @@ TELLS_COLOUR = WHOLE_LOOK | {"colour", "matches", "warmer", "cooler", "more_vivi
 TELLS_BRIGHTNESS = WHOLE_LOOK | {"brighter", "dimmer"}
 OPPOSITES = {"off": "on", "warmer": "cooler", "brighter": "dimmer", "more_vivid": "less_vivid"}
 OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
-DEEDS = "set|changed|made|turned|switched|dimmed|brightened|warmed|cooled|applied|adjusted|updated|restored"
-BOAST = re.compile(
-    rf"^\W*(all )?done\b|\bsuccessfully\b|\b(I(['’]ve| have)?|ha(s|ve) been)( just| now)? ({DEEDS})\b", re.I
-)
-HEDGE = re.compile(
-    r"\b(no|not|nothing|never|if|already|earlier|before|last|previous\w*|ago|by)\b|n['’]t", re.I
-)
-
-
-def boasts(prose: str) -> bool:
-    """Whether a sentence says outright that a change was just made. Subtler ones are the auditor's job."""
-    return any(BOAST.search(line) and not HEDGE.search(line) for line in re.split(r"[.!?\n]", prose))
 
 
 def why_not(zones: Sequence[ZoneReport]) -> list[str]:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from app.agent import prompts
-from app.agent.claims import ClaimCheck, boasts
+from app.agent.claims import ClaimCheck
 from app.agent.prompts import Body
+from app.agent.prose import boasts, wrong_subject
 from app.agent.stops import Interrupted
-from app.agent.text import as_data, plain
+from app.agent.text import as_data, listed, plain
 from app.agent.toolbox import Toolbox
 from app.agent.tools import Claim, Finish, read_arguments
 from app.errors import BadInput
+from app.lighting.report import State
 from app.service.settings import AgentSettings
 
 if TYPE_CHECKING:
@@ -67,6 +69,10 @@ class AgentLoop:
                 self.facts = await ClaimCheck(box).false_claims(self._asked_for)
         if not self.facts and not box.changed and boasts(self.prose) and (box.failures or not box.done):
             self.facts = ["The reply speaks of a change, but OpenRGB reports none."]
+        partial = len(box.altered) < len(box.report.in_state(State.IN_SYNC))
+        if not self.facts and partial and (thing := wrong_subject(self.prose, box.altered, box.report.zones)):
+            changed = listed([zone.layout.title for zone in box.altered])
+            self.facts = [f"The reply speaks of {listed([thing])}, but what changed is {changed}."]
         self.mismatches += [fact for fact in self.facts if fact not in self.mismatches]
         return self.facts
 

@@ -411,3 +411,20 @@ async def test_history_stays_bounded(pc, model):
     model.script(says("Hello."))
     await pc.say("hello")
     assert model.told().count('"verdict"') == 6 and len(model.told()) < 8000
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdict"),
+    [
+        ("The mouse is red.", "contradicted"),
+        ("I made your front fans red.", "contradicted"),
+        ("There is no mouse, so the memory is red.", "verified"),
+        ("Red it is. The front fans are unchanged.", "verified"),
+        ("The front fans are blue and the RAM is red.", "verified"),
+    ],
+)
+async def test_true_claims_do_not_cover_a_reply_about_something_else(pc, model, prose, verdict):
+    model.script(
+        sets(zones=["ram"], colours=["red"]), finishes(prose, claim("colour", "ram", colours=["red"]))
+    )
+    assert (await pc.say("make the mouse red")).verdict == verdict
