@@ -239,7 +239,8 @@ async def _select(service: "Service", names: Sequence[str]) -> list[str]:
 async def _select_zones(service: "Service", names: Sequence[str]) -> list[str]:
     """For requests that are about whole zones."""
     ids = await _select(service, names)
-    for id, whole in ((id, *zones_of(service.lights.rig.value, [id])) for id in ids):
+    for id in ids:
+        (whole,) = zones_of(service.lights.rig.value, [id])
         if id != whole:
             raise BadInput(
                 f"{id.rpartition('/')[2]!r} is a part of the zone {whole}. Name the zone for this."

@@ -208,12 +208,12 @@ class Lights:
                 del self._by_handle[handle], self.lanes[lane.key]
 
     def _arrived(self, lane: Lane) -> None:
+        if not self.resends_on_arrival:
+            return
         first = lane.key not in self._first_arrivals
         self._first_arrivals.add(lane.key)
         interrupted_test = any(id.startswith(f"{lane.key}/") for id in self.look.put_back)
         free = not lane.target().wears_flash
-        if not self.resends_on_arrival:
-            return
         if self.paused and not interrupted_test:
             lane.reconciler.owed = Resend.MODE_AND_COLOURS if free or first else Resend.NOTHING
             return

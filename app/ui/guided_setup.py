@@ -23,6 +23,7 @@ SKIP = "Skip"
 class GuidedSetup:
     def __init__(self, service: Service, prompt: Prompt) -> None:
         self._service, self._ask, self._prompt = service, prompt.ask, prompt
+        self._show = service.patterns.show
 
     async def run(self, ids: Sequence[str]) -> None:
         """Saves each zone as it is finished. Cancelling loses only the answers for the current one."""
@@ -68,7 +69,7 @@ class GuidedSetup:
         return facts
 
     async def _length(self, layout: Layout, name: str) -> dict[str, Any]:
-        await self._show(layout, Pattern(WHITE))
+        await self._show(layout.id, Pattern(WHITE))
         fan, number = (
             named(QComboBox(), "Kind of fan"),
             named(QSpinBox(minimum=1, maximum=12), "Number of fans"),
@@ -101,7 +102,7 @@ class GuidedSetup:
         longest = min(layout.leds_max, LONGEST)
         count = Count(min(layout.leds_min, longest), longest)
         while not count.done:
-            await self._show(layout, Pattern(WHITE, count.probe - 1, longest))
+            await self._show(layout.id, Pattern(WHITE, count.probe - 1, longest))
             help = f"Even one LED counts. At most {count.answers_left} to go."
             count = count.after(
                 await self._ask("Is any of it lit?", help, ["Yes", "No"], suggest=False) == "Yes"
@@ -111,7 +112,7 @@ class GuidedSetup:
     async def _order(self, layout: Layout, size: int | None) -> str:
         seen: list[str] = []
         for duty in (b"\xff\0\0", b"\0\xff\0"):
-            await self._show(layout, Pattern(duty, size=size))
+            await self._show(layout.id, Pattern(duty, size=size))
             answers = [*(word for word, channel in CHANNELS.items() if channel not in seen), SKIP]
             question = "And now?" if seen else "What colour is it?"
             answer = await self._ask(
@@ -135,9 +136,11 @@ class GuidedSetup:
             return bytes(sliders[channel].value() for channel in channels)
 
         def preview() -> None:
-            self._service.tasks.start("white preview", self._show(layout, Pattern(white(order), size=size)))
+            self._service.tasks.start(
+                "white preview", self._show(layout.id, Pattern(white(order), size=size))
+            )
 
-        await self._show(layout, Pattern(white(order), size=size))
+        await self._show(layout.id, Pattern(white(order), size=size))
         for each in sliders.values():
             each.valueChanged.connect(preview)
         try:
@@ -146,6 +149,3 @@ class GuidedSetup:
         finally:
             self._service.tasks.cancel("white preview")
         return {} if answer == SKIP else {"white": f"#{white('RGB').hex()}"}
-
-    async def _show(self, layout: Layout, pattern: Pattern) -> None:
-        await self._service.patterns.show(layout.id, pattern)

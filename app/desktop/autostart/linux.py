@@ -5,6 +5,7 @@ from pathlib import Path
 import platformdirs
 
 from app.desktop import desktop_entry, ini
+from app.desktop.autostart.entry_file import remove
 from app.errors import HoldlightError
 
 
@@ -14,11 +15,7 @@ def write(command: list[str]) -> None:
 
 
 def delete() -> list[Path]:
-    try:
-        _file().unlink()
-    except FileNotFoundError:
-        return []
-    return [_file()]
+    return remove(_file())
 
 
 def program() -> str:

@@ -4,6 +4,7 @@ import plistlib
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
+from app.desktop.autostart.entry_file import remove
 from app.errors import HoldlightError
 
 LABEL = "org.holdlight.Holdlight"
@@ -15,11 +16,7 @@ def write(command: list[str]) -> None:
 
 
 def delete() -> list[Path]:
-    try:
-        _file().unlink()
-    except FileNotFoundError:
-        return []
-    return [_file()]
+    return remove(_file())
 
 
 def program() -> str:

@@ -28,10 +28,9 @@ class PowerWatch:
         service = self._service
         self._asleep = {PowerEvent.SLEEP: True, PowerEvent.WAKE: False}.get(event, self._asleep)
         self._locked = {PowerEvent.LOCK: True, PowerEvent.UNLOCK: False}.get(event, self._locked)
-        if event is PowerEvent.WAKE:
-            self._lights.distrust_hardware()
         self.update_darkness()
         if event is PowerEvent.WAKE:
+            self._lights.distrust_hardware()
             service.tasks.start("wake", self._resend_rounds())
             return
         with contextlib.suppress(TimeoutError):  # sleep does not wait, and the report says how far it got
@@ -60,7 +59,10 @@ class PowerWatch:
                 link = lights.connection.link
                 if round == 2 and link and link.server_protocol >= 5 and self._rescans:
                     link.rescan()
-                lights.order(RESEND) if last else lights.resend_where_free()
+                if last:
+                    lights.order(RESEND)
+                else:
+                    lights.resend_where_free()
                 await lights.settled()
             self._service.automations.log.fired("wake", self._outcome())
 
