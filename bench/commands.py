@@ -5,7 +5,7 @@ import subprocess
 import time
 
 from app.service.local_socket import address_file
-from app.service.places import find_places
+from app.storage.places import find_places
 from bench.rigs import RIGS, median_ms, real_rig, shade, speaking, table
 from tests.support.product import HOLDLIGHT
 from tests.support.real_server import openrgb_command

@@ -10,10 +10,10 @@ from contextlib import closing
 
 from app.agent.assistant import Assistant
 from app.agent.budget import DOLLAR, Budget
-from app.service.database import Database
-from app.service.journal import Journal
-from app.service.places import find_places
 from app.service.writer import resident_service
+from app.storage.database import Database
+from app.storage.journal import Journal
+from app.storage.places import find_places
 from bench.rigs import ROOT, real_rig, shade
 from tests.support.messages import claim, finishes, scripted_endpoint
 from tests.support.product import HOLDLIGHT, apply, holdlight

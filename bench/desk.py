@@ -15,8 +15,8 @@ from app.hardware.packets import pack_write, packet, take_packets
 from app.lighting.plan import SetColours
 from app.service import local_socket
 from app.service.local_socket import Envelope
-from app.service.places import find_places
 from app.service.requests import Snooze
+from app.storage.places import find_places
 from tests.support.system import private_bus, running
 from tests.support.tray_app import panel, window_manager
 

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication
 
 from app.lighting.report import State
 from app.lighting.scene import Scene
-from app.service.database import Database
-from app.service.journal import Journal, Revision
-from app.service.places import find_places
 from app.service.requests import EditZones
+from app.storage.database import Database
+from app.storage.journal import Journal, Revision
+from app.storage.places import find_places
 from app.ui import theme
 from bench.commands import run
 from bench.rigs import median_ms, real_rig, shade, table

@@ -10,9 +10,9 @@ from PIL import Image
 
 from app.cli.parser import build_parser
 from app.lighting.rig import DeviceFacts, Identity, Rig, ZoneFacts
-from app.service.documents import read_document
-from app.service.places import find_places
-from app.service.settings import Settings
+from app.storage.documents import read_document
+from app.storage.places import find_places
+from app.storage.settings import Settings
 from tests.support.product import holdlight
 
 ROOT = Path(__file__).parent.parent

@@ -18,11 +18,11 @@ from app.agent.toolbox import Toolbox
 from app.agent.tools import GoToRevision
 from app.agent.turn import Turn, Verdict, remedy
 from app.errors import BadInput, HoldlightError
-from app.service.database import StorageError
-from app.service.documents import read_document
-from app.service.places import Places
 from app.service.requests import Door
-from app.service.settings import Settings
+from app.storage.database import StorageError
+from app.storage.documents import read_document
+from app.storage.places import Places
+from app.storage.settings import Settings
 
 LONGEST_REQUEST = 2000
 TURN_SECONDS = 120

@@ -11,7 +11,7 @@ from app.agent.toolbox import Toolbox
 from app.agent.tools import Audit, read_arguments
 from app.agent.view import view
 from app.errors import BadInput
-from app.service.settings import AgentSettings
+from app.storage.settings import AgentSettings
 
 if TYPE_CHECKING:
     from app.agent.api import Api

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.errors import HoldlightError
-from app.service.database import Database
-from app.service.documents import read_document
-from app.service.places import Places, find_places
-from app.service.settings import AgentSettings, Settings
+from app.storage.database import Database
+from app.storage.documents import read_document
+from app.storage.places import Places, find_places
+from app.storage.settings import AgentSettings, Settings
 
 DOLLAR = 1_000_000
 WARN_AT = 0.8

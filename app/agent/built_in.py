@@ -15,7 +15,7 @@ from app.agent.turn import Turn, Verdict, receipt, remedy, status
 from app.errors import BadInput
 from app.lighting.change import RANGES
 from app.lighting.scene import FOLLOW
-from app.service.settings import NightSettings
+from app.storage.settings import NightSettings
 
 STEPS = {"warmth": (12, 30, 60), "brightness": (10, 20, 45), "saturation": (15, 30, 60)}  # by size
 DIMMEST = 5  # "dimmer" never means off

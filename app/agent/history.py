@@ -10,8 +10,8 @@ from msgspec import Struct
 from app.agent.toolbox import Call
 from app.agent.tools import Claim
 from app.agent.turn import Turn, Verdict
-from app.service.database import Database, StorageError
-from app.service.places import Places
+from app.storage.database import Database, StorageError
+from app.storage.places import Places
 
 REMEMBERED_TURNS = 6
 REMEMBERED_SECONDS = 3600

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.errors import BadInput, HoldlightError
-from app.service.places import find_places
+from app.storage.places import find_places
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend

@@ -13,7 +13,7 @@ from app.agent.toolbox import Toolbox
 from app.agent.tools import Claim, Finish, read_arguments
 from app.errors import BadInput
 from app.lighting.report import State
-from app.service.settings import AgentSettings
+from app.storage.settings import AgentSettings
 
 if TYPE_CHECKING:
     from anthropic.types import Message

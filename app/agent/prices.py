@@ -9,7 +9,7 @@ from genai_prices import Usage, calc_price
 
 from app.agent.budget import DOLLAR
 from app.errors import BadInput
-from app.service.settings import Price
+from app.storage.settings import Price
 
 # The API adds instructions of its own to a request that has tools.
 ADDED_TOKENS = 1500

@@ -6,10 +6,10 @@ from argparse import Namespace
 from app.cli.output import print_json, say
 from app.lighting.report import Report, State
 from app.service.doctor import FIXES, NO_DEVICES, how_to_start
-from app.service.places import find_places
 from app.service.report_json import report_json
 from app.service.requests import Reply, Request
 from app.service.writer import CommandDoor
+from app.storage.places import find_places
 
 
 def door(arguments: Namespace) -> CommandDoor:

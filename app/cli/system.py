@@ -8,8 +8,8 @@ from app.cli.parser import build_parser
 from app.desktop import launcher
 from app.desktop.display import has_display, qt_problem
 from app.errors import HoldlightError
-from app.service.places import find_places
 from app.service.writer import idle
+from app.storage.places import find_places
 
 
 def install(arguments: Namespace) -> int:

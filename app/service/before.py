@@ -5,7 +5,7 @@ import time
 from app.lighting.device import Device
 from app.lighting.rig import zone_id
 from app.lighting.scene import Choice, Scene, Source, as_found
-from app.service.journal import Journal, Revision
+from app.storage.journal import Journal, Revision
 
 
 class LightingBefore:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from app.service.database import Database
+from app.storage.database import Database
 
 AUTOMATIC_PER_DAY = 24
 ALL_PER_DAY = 200

@@ -18,10 +18,10 @@ from app.lighting.rig import DeviceFacts, Rig, device_of, zone_id
 from app.lighting.scene import Found
 from app.lighting.target import Look, Target
 from app.service.before import LightingBefore
-from app.service.documents import Document
 from app.service.flash import FlashLedger
-from app.service.journal import Journal
 from app.service.lane import Lane, Order
+from app.storage.documents import Document
+from app.storage.journal import Journal
 
 RESEND = Order(resend=Resend.MODE_AND_COLOURS)
 DEVICES_RETURN_SECONDS = 3.0

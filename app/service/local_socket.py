@@ -14,8 +14,8 @@ import msgspec
 from msgspec import Struct
 
 from app.errors import BadInput, HoldlightError, Unreachable
-from app.service.places import Places
 from app.service.requests import Reply, Request
+from app.storage.places import Places
 
 MAX_REQUEST = 64 * 1024
 MAX_CALLERS = 64

@@ -9,7 +9,7 @@ from app.lighting.change import Change
 from app.lighting.report import Report
 from app.lighting.rig import Part
 from app.lighting.scene import Scene
-from app.service.journal import Entry
+from app.storage.journal import Entry
 
 
 class _Request(Struct, frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -13,9 +13,9 @@ from app.lighting.change import Change, changed
 from app.lighting.modes import named
 from app.lighting.rig import folded, zone_id
 from app.lighting.scene import FOLLOW, Scene, Source
-from app.service.journal import Revision
 from app.service.lane import Order
 from app.service.lights import Lights
+from app.storage.journal import Revision
 
 MAX_NAME = 80
 PRUNE_EVERY = 100

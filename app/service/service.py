@@ -14,19 +14,19 @@ from app.lighting.change import Change, changed
 from app.lighting.report import Report
 from app.lighting.rig import Rig
 from app.service.answers import answer
-from app.service.database import Database
-from app.service.documents import Document
-from app.service.journal import Journal
 from app.service.lane import Order
 from app.service.lights import Lights
 from app.service.patterns import Patterns
-from app.service.places import Places
 from app.service.reporter import Reporter
 from app.service.requests import Reply, Request
 from app.service.rig_editor import RigEditor
 from app.service.scenes import SceneKeeper
-from app.service.settings import Settings, parse_server
 from app.service.tasks import Tasks
+from app.storage.database import Database
+from app.storage.documents import Document
+from app.storage.journal import Journal
+from app.storage.places import Places
+from app.storage.settings import Settings, parse_server
 
 if TYPE_CHECKING:
     from app.service.automations.group import Automations

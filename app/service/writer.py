@@ -10,10 +10,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from app.errors import HoldlightError
 from app.service import local_socket
-from app.service.database import StorageError
 from app.service.local_socket import Envelope, SocketServer
-from app.service.places import Places
 from app.service.requests import Apply, Launch, Reply, Request, Undo
+from app.storage.database import StorageError
+from app.storage.places import Places
 
 if TYPE_CHECKING:
     from app.service.service import Service

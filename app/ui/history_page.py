@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from app.lighting.report import Report
-from app.service.journal import KEPT_ROWS, Entry
 from app.service.requests import Apply
+from app.storage.journal import KEPT_ROWS, Entry
 from app.ui.actions import Actions
 from app.ui.plain_text import tooltip
 from app.ui.scene_menu import palette_icon

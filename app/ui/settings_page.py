@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.desktop import autostart
 from app.lighting.report import Report
-from app.service.settings import Setting, all_settings
+from app.storage.settings import Setting, all_settings
 from app.ui.actions import Actions
 from app.ui.fields import Field, choice_field, form, number_field, switch_field, text_field
 from app.ui.widgets import STRETCH, column, holder, label, row, scrolling

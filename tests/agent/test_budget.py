@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.agent.budget import Budget, OverBudget
-from app.service.database import Database
-from app.service.places import find_places
-from app.service.settings import Price
+from app.storage.database import Database
+from app.storage.places import find_places
+from app.storage.settings import Price
 from tests.support.messages import Refuses, claim, finishes, says, sets, use
 from tests.support.product import RED, all_show
 

@@ -7,7 +7,7 @@ from openrgb.utils import RGBColor
 from PIL import Image
 
 from app.service.local_socket import address_file
-from app.service.places import find_places
+from app.storage.places import find_places
 from app.ui.theme import LIGHT
 from tests.support.desktop import real_dunst
 from tests.support.product import BLUE, HOLDLIGHT, RED, holdlight

@@ -10,7 +10,7 @@ from PIL import Image
 
 from app.desktop.wallpaper import current_wallpaper
 from app.service.local_socket import address_file
-from app.service.places import find_places
+from app.storage.places import find_places
 from tests.desktop.helpers import fake_program, following, write
 from tests.support.desktop import command, is_on_bus, on_bus
 from tests.support.product import BLUE, HOLDLIGHT, RED, holdlight

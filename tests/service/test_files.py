@@ -7,11 +7,11 @@ import pytest
 
 from app.errors import BadInput, HoldlightError
 from app.lighting.rig import Rig
-from app.service.documents import read_document
-from app.service.places import find_places
 from app.service.requests import EditZones, Forget
 from app.service.service import Service
-from app.service.settings import Settings
+from app.storage.documents import read_document
+from app.storage.places import find_places
+from app.storage.settings import Settings
 from tests.support.product import BLUE, GREEN, RED, apply, light, serving, simulated, sticks
 from tests.support.system import until
 

@@ -9,9 +9,9 @@ from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
-from app.service import journal
 from app.service.patterns import OneColour
 from app.service.requests import Apply, Doctor, EditDevices, EditZones, History, Identify, Pause, Scenes, Undo
+from app.storage import journal
 from tests.support.product import (
     BLACK,
     BLUE,

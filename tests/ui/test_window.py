@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QColorDialog, QLabel, QLineEdit, QMe
 from app.desktop import autostart
 from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
-from app.service.documents import read_document
-from app.service.settings import Settings
+from app.storage.documents import read_document
+from app.storage.settings import Settings
 from app.ui import theme
 from app.ui.tray import Tray
 from tests.support.product import (

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from app.service.journal import Journal
+from app.storage.journal import Journal
 
 
 class AutomationLog:

@@ -11,7 +11,7 @@ from app.desktop.wallpaper import Wallpaper, current_wallpaper, follow_wallpaper
 from app.errors import BadInput, HoldlightError
 from app.lighting.device import to_text
 from app.lighting.scene import Source
-from app.service.settings import WallpaperSettings
+from app.storage.settings import WallpaperSettings
 
 if TYPE_CHECKING:
     from app.service.service import Service

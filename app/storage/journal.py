@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from app.lighting.rig import folded
 from app.lighting.scene import Scene
-from app.service.database import Database, StorageError
+from app.storage.database import Database, StorageError
 
 T = TypeVar("T")
 KEPT_ROWS = 1000

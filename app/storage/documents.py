@@ -11,9 +11,9 @@ import msgspec
 
 from app.errors import BadInput
 from app.lighting.rig import Rig
-from app.service.database import StorageError
-from app.service.journal import Journal
-from app.service.settings import Settings
+from app.storage.database import StorageError
+from app.storage.journal import Journal
+from app.storage.settings import Settings
 
 T = TypeVar("T", Rig, Settings)
 MAX_BYTES = 1024 * 1024
@@ -72,7 +72,7 @@ class Document(Generic[T]):
             self.value = value
             return
 
-        from app.service.toml_edit import edited  # tomlkit is slow to load
+        from app.storage.toml_edit import edited  # tomlkit is slow to load
 
         text = edited(self._text or f"# {HEADING}\n", written, value)
         if _parse(self.path, text, self._kind) != value:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from tomlkit.items import Table
 
 from app.lighting.rig import Rig, folded
-from app.service.settings import Settings
+from app.storage.settings import Settings
 
 INLINE = {"confirmed"}
 HEADER = re.compile(r"^((?:[ \t]*#.*\n)*)([ \t]*\[[^[\]\n]+\][ \t]*(?:#.*)?)$", re.MULTILINE)
