@@ -34,11 +34,21 @@ static void asrock_board(const struct device *device, byte *reply) {
     }
 }
 
+/* Without these the driver goes on with a size that it never set, and the server dies of it. */
+static void evision_keyboard(const byte *request, byte *reply) {
+    const byte capabilities[7] = {0xAA, 0x55, [5] = 126 /* keys */};
+    memcpy(reply, request, 64);
+    if (request[3] == 0x03) memcpy(reply + 8, capabilities, sizeof capabilities);
+}
+
 static void gigabyte_board(byte *reply) {
     const byte grb[3] = {2, 0, 1}; /* where blue, green and red go */
     strcpy((char *)reply + 12, "IT5702-GIGABYTE V2.0.10.0");
     for (int header = 0; header < 3; header++) memcpy(reply + 44 + 4 * header, grb, sizeof grb);
 }
+
+/* After ten packets that are not named back, the driver drops every frame for five seconds. */
+static void hyperx_microphone(const byte *request, byte *reply) { memcpy(reply + 14, request, 2); }
 
 static void nzxt_kraken(const byte *request, byte *reply) {
     reply[0] = request[0] + 1;
@@ -61,7 +71,10 @@ void answer(struct device *device, byte *reply) {
     switch (id(device)) {
     case ID(0x0B05, 0x19AF): asus_board(request, reply); break;
     case ASROCK_BOARD: asrock_board(device, reply); break;
+    case ID(0x320F, 0x5041):
+    case ID(0x3299, 0x0012): evision_keyboard(request, reply); break;
     case ID(0x048D, 0x5702): gigabyte_board(reply); break;
+    case ID(0x03F0, 0x02B5): hyperx_microphone(request, reply); break;
     case ID(0x1E71, 0x2007): nzxt_kraken(request, reply); break;
     default:
         if (device->echoes) memcpy(reply, request, sizeof device->request);
