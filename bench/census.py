@@ -77,10 +77,10 @@ def judge(report, sent_something_new):
         return Verdict.FALSE, "the report differs from the target"
     if confirmed and not sent_something_new:
         return Verdict.FALSE, "no new packet"
-    doubted = [zone for zone in zones if zone["leds"] and zone not in confirmed]
+    doubted = [zone for zone in zones if zone["state"] not in ("in_sync", "empty", "unmanaged")]
     if confirmed and not doubted:
         return Verdict.CONFIRMED, ""
-    reasons = {zone["reason"] for zone in doubted} or {report.get("problem", "")}
+    reasons = {zone["reason"] for zone in doubted or zones} or {report.get("problem", "")}
     return Verdict.UNCONFIRMED if all(reasons) else Verdict.UNEXPLAINED, "; ".join(sorted(reasons))
 
 

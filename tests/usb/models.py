@@ -55,6 +55,7 @@ UNI_HUB_SL_V2 = lian_li_hub("Lian Li Uni Hub - SL V2", 0xA103, "SLV2-v0.7", lian
 UNI_HUB_INFINITY = lian_li_hub(
     "Lian Li Uni Hub - SL Infinity", 0xA102, "SLINF-v1.4", lian_li.UniHub, (32, 16)
 )
+UNI_HUB_AL = lian_li_hub("Lian Li Uni Hub - AL", 0xA101, "AL-v1.7", lian_li.UniHubAL, (40, 20))
 AURA_BOARD = Model(
     f"ASUS {BOARD}",
     Plug(0x0B05, 0x19AF, interface=2, page=0xFF72, usage=0xA1),
@@ -115,6 +116,6 @@ G213 = Model(
 )
 
 MODELS = [
-    *(KRAKEN, LIGHTING_NODE, Z_SYNC, UNI_HUB_SL, UNI_HUB_SL_V2, UNI_HUB_INFINITY),
+    *(KRAKEN, LIGHTING_NODE, Z_SYNC, UNI_HUB_SL, UNI_HUB_SL_V2, UNI_HUB_INFINITY, UNI_HUB_AL),
     *(AURA_BOARD, FUSION_BOARD, POLYCHROME_BOARD, DEEPRGB, ARC_A770, DEATHADDER, G213),
 ]

@@ -35,3 +35,14 @@ class UniHubSL(UniHub):
     def shows(self, output, leds):
         shown = super().shows(output, leds * LEDS_PER_FAN)
         return shown[::LEDS_PER_FAN] if isinstance(shown, list) else shown
+
+
+class UniHubAL(UniHub):
+    """Each channel is two on the wire: 8 LEDs in the hub of each fan, and 12 on its edge."""
+
+    def shows(self, output, leds):
+        hubs, edges = self.outputs.get(2 * output), self.outputs.get(2 * output + 1)
+        if not (isinstance(hubs, list) and isinstance(edges, list)):
+            return hubs if hubs == edges else [hubs, edges]
+        fans = [hubs[8 * fan :][:8] + edges[12 * fan :][:12] for fan in range(4)]
+        return [colour for fan in fans for colour in fan][:leds]

@@ -66,7 +66,7 @@ void remember(struct device *device) {
         device->memory[request[3]] = request[4] + 1; /* 0 is for a zone never told */
 }
 
-void answer(struct device *device, byte *reply) {
+size_t answer(struct device *device, byte *reply) {
     const byte *request = device->request;
     switch (id(device)) {
     case ID(0x0B05, 0x19AF): asus_board(request, reply); break;
@@ -76,7 +76,11 @@ void answer(struct device *device, byte *reply) {
     case ID(0x048D, 0x5702): gigabyte_board(reply); break;
     case ID(0x03F0, 0x02B5): hyperx_microphone(request, reply); break;
     case ID(0x1E71, 0x2007): nzxt_kraken(request, reply); break;
+    case ID(0x1462, 0x7C37): /* an MSI board, whose driver is chosen by the length of this report */
+        reply[0] = 0x52;
+        return 185;
     default:
         if (device->echoes) memcpy(reply, request, sizeof device->request);
     }
+    return sizeof device->request;
 }

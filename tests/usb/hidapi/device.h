@@ -28,4 +28,5 @@ struct device {
 };
 
 void remember(struct device *device);
-void answer(struct device *device, byte *reply); /* `reply` is zeroed, and as long as `request` */
+/* Fills `reply`, which is zeroed and as long as `request`. Returns how much of it the device would send. */
+size_t answer(struct device *device, byte *reply);

@@ -82,10 +82,10 @@ int hid_write(struct device *device, const byte *data, size_t size) {
 int hid_get_feature_report(struct device *device, byte *reply, size_t size) {
     /* The answer is made apart, so that it need not care how much of it the driver wants. */
     byte whole[sizeof device->request] = {0};
-    answer(device, whole);
+    size_t length = answer(device, whole);
     device->owes_answer = 0;
-    memset(reply, 0, size);
-    memcpy(reply, whole, size < sizeof whole ? size : sizeof whole);
+    if (size > length) size = length;
+    memcpy(reply, whole, size);
     return size;
 }
 
