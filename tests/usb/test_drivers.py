@@ -14,7 +14,7 @@ def each_of(models):
 
 
 @each_of(MODELS)
-async def test_colours_reach_every_led_but_those_left_alone(plug_in, model):
+async def test_colours_off_a_wake_and_a_zone_left_alone(plug_in, model):
     (device,) = await plug_in(model)
 
     # No colour of this gradient is bright enough for Lian Li's drivers to dim it.
@@ -29,6 +29,13 @@ async def test_colours_reach_every_led_but_those_left_alone(plug_in, model):
     await device.apply("--on", "blue")
     await device.expect("one colour", device.everywhere(BLUE))
 
+    device.lose_power()
+    if rows[device.zones[0]]["wears_flash"]:
+        await device.apply()  # only this spends a write on a colour that OpenRGB reports already
+    else:
+        await device.apply("blue")
+    await device.expect("the same colour after a wake", device.everywhere(BLUE))
+
     *managed, left_alone = device.zones
     if managed:
         await holdlight("zone", device.ids[left_alone], "--ignore")
@@ -37,19 +44,6 @@ async def test_colours_reach_every_led_but_those_left_alone(plug_in, model):
         await device.expect(f"all but {left_alone}", wanted)
         await device.apply("lime", "--zone", device.ids[managed[0]], confirmed=managed)
         await device.expect(f"{managed[0]} only", wanted | {managed[0]: GREEN})
-
-
-@each_of(MODELS)
-async def test_the_same_colour_again_relights_a_device_that_has_slept(plug_in, model):
-    (device,) = await plug_in(model)
-    rows = await device.apply("red")
-    await device.expect("before sleep", device.everywhere(RED))
-    device.lose_power()
-    if rows[device.zones[0]]["wears_flash"]:
-        await device.apply()  # only this spends a write on a colour that OpenRGB reports already
-    else:
-        await device.apply("red")
-    await device.expect("after a wake", device.everywhere(RED))
 
 
 @each_of([model for model in MODELS if model.effect])

@@ -31,7 +31,7 @@ async def test_the_tray_app_lights_six_makers_devices_together(plug_in, bus, scr
     devices = await plug_in(*PC)
     await holdlight("apply", "red")
     await expect_everywhere(devices, "before the app", RED)
-    for device in devices:  # as at a login after the PC was off
+    for device in devices:  # as in a sleep while no app was running
         device.lose_power()
 
     async with window_manager(), panel():
