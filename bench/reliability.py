@@ -53,7 +53,7 @@ async def reconciled(patience, longest):
     stick, false = failing_stick(), []
     with private_home():
         async with simulated([stick]) as simulator, serving(simulator, resident=False) as service:
-            service.lights.lanes["ene-dram"].reconciler.patience = patience
+            service.engine.lanes["ene-dram"].reconciler.patience = patience
 
             async def step(colour):
                 if (await apply(service, colour)).exit_status == 0 and not all_show(

@@ -11,7 +11,7 @@ from app.agent.looks import DIRECTIONS, LEVELS, area, is_dark
 from app.agent.phrases import Phrase, readings
 from app.agent.toolbox import Toolbox
 from app.agent.tools import Claim, SetLighting, Tool, read_arguments
-from app.agent.turn import Turn, Verdict, receipt, remedy, status
+from app.agent.turn import Turn, Verdict, failure, receipt, remedy, status
 from app.errors import BadInput
 from app.lighting.change import RANGES
 from app.lighting.scene import FOLLOW
@@ -90,8 +90,7 @@ class BuiltIn:
             return self.ending(Verdict.FAILED, box.errors[0])
         if box.failures or box.report.protocol is None or not box.owed:
             partly = box.altered and box.report.protocol and len(box.failures) < len(box.owed)
-            opening = "That worked only in part." if partly else "That did not work."
-            return self.ending(Verdict.FAILED, f"{opening} {remedy(box)}".strip())
+            return self.ending(Verdict.FAILED, f"{failure(box, bool(partly))} {remedy(box)}".strip())
         if any(reply.superseded for _, reply in box.done):
             return self.ending(Verdict.FAILED, "A newer scene was declared before this one was confirmed.")
         if facts := await ClaimCheck(box).false_claims(claims):

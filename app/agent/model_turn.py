@@ -13,7 +13,7 @@ from app.agent.phrases import plain_meaning
 from app.agent.text import plain
 from app.agent.toolbox import Toolbox
 from app.agent.tools import Audit, BlinkZone, Reapply
-from app.agent.turn import Turn, Verdict, receipt, remedy
+from app.agent.turn import Turn, Verdict, failure, receipt, remedy
 
 if TYPE_CHECKING:
     from app.agent.api import Api
@@ -95,9 +95,7 @@ class ModelTurn:
         elif verdict is Verdict.FAILED:
             cause = remedy(box) or (box.errors[-1] if box.errors else "")
             overlay = f"In force: {box.report.overlay.lower()}." if box.report.overlay and not cause else ""
-            opening = (
-                "That worked only in part." if box.altered and box.report.protocol else "That did not work."
-            )
+            opening = failure(box, partly=bool(box.altered and box.report.protocol))
             answer = f"{opening} {cause or overlay}".strip()
             unaudited = loop.prose if box.report.protocol else ""
         elif verdict is Verdict.INCOMPLETE:

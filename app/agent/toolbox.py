@@ -15,7 +15,7 @@ from app.agent.text import as_data, plain
 from app.agent.view import name, view
 from app.errors import BadInput, HoldlightError, unknown
 from app.lighting.change import Change
-from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.report import Report, State, Why, ZoneReport, counted
 from app.lighting.rig import folded
 from app.service import requests
 from app.service.requests import Door, Reply
@@ -104,6 +104,11 @@ class Toolbox:
     def failures(self) -> list[ZoneReport]:
         return unconfirmed(zone for zone in self.report.zones if zone.id in self.owed)
 
+    @property
+    def only_unconfirmable(self) -> bool:
+        """Whether nothing is wrong but a server whose readback proves nothing."""
+        return {zone.why for zone in self.failures} == {Why.UNCONFIRMABLE}
+
     async def call(self, tool_name: str, arguments: object) -> Call:
         """For a model, whose names and arguments may be anything."""
         try:
@@ -179,6 +184,8 @@ class Toolbox:
             return "FAILED: OpenRGB cannot be reached. The scene is kept, but it is not applied."
         if reply.superseded:
             return "FAILED: someone declared a newer scene before this one was confirmed."
+        if self.only_unconfirmable:
+            return f"PARTIAL: {count} The rest was sent, but this server cannot confirm it. Do not retry."
         if not confirmed:
             return f"FAILED: {count} It did not work."
         if confirmed < len(owed):

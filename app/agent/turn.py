@@ -9,8 +9,10 @@ from app.agent.looks import swatches
 from app.agent.text import listed
 from app.agent.toolbox import Call, Toolbox, answerable, unconfirmed
 from app.agent.tools import Claim, SaveScene
-from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.judge import CANNOT_CONFIRM
+from app.lighting.report import Report, State, Why, ZoneReport, counted
 from app.lighting.scene import Scene
+from app.service.remedies import remedy_for
 
 SWATCHES = 5
 REMEDIES = {
@@ -108,7 +110,18 @@ def remedy(box: Toolbox) -> str:
         from app.service.doctor import how_to_start
 
         return f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}"
-    return " ".join(dict.fromkeys(REMEDIES[zone.state] for zone in box.failures if zone.state in REMEDIES))
+    remedies = (
+        REMEDIES.get(zone.state, "") if zone.why in (None, Why.RIVAL, Why.REFUSED) else remedy_for(zone)
+        for zone in box.failures
+    )
+    return " ".join(dict.fromkeys(filter(None, remedies)))
+
+
+def failure(box: Toolbox, partly: bool) -> str:
+    """The opening of an answer about a change that is not confirmed."""
+    if box.only_unconfirmable:
+        return f"That was sent; {CANNOT_CONFIRM}."
+    return "That worked only in part." if partly else "That did not work."
 
 
 def status(report: Report) -> str:

@@ -5,7 +5,8 @@ from argparse import Namespace
 
 from app.cli.output import print_json, say
 from app.lighting.report import Report, State
-from app.service.doctor import FIXES, NO_DEVICES, how_to_start
+from app.service.doctor import NO_DEVICES, how_to_start
+from app.service.remedies import EMPTY_HEADERS, list_headers
 from app.service.report_json import report_json
 from app.service.requests import Reply, Request
 from app.service.writer import CommandDoor
@@ -35,8 +36,8 @@ def remarks(report: Report) -> list[str]:
     lines = list(report.notes)
     if report.no_devices and not report.waiting:
         lines.append(NO_DEVICES)
-    if report.in_state(State.EMPTY):
-        lines.append(f"A header has no LEDs set up. {FIXES[State.EMPTY]}")
+    if empty := report.in_state(State.EMPTY):
+        lines.append(f"{list_headers(empty)}\n{EMPTY_HEADERS}")
     if report.protocol is None and report.problem:
         lines.append(f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}")
     for number, question in enumerate(report.questions, 1):

@@ -93,7 +93,7 @@ def _rig(command: Command) -> None:
     zone = command("zone", "rig:zone", "show a zone, or record what you know about it")
     zone.add_argument("zone", metavar="Z", help=ZONE_HELP)
     zone.add_argument("--identify", action="store_true", help="blink it for three seconds")
-    zone.add_argument("--leds", type=int, metavar="N", help="the chain's real length")
+    zone.add_argument("--leds", type=int, metavar="N", help="the chain's real length; on some hubs, its fans")
     zone.add_argument("--order", metavar="GRB", help="the order of its colour channels")
     zone.add_argument("--parts", nargs="*", metavar="NAME=LEDS", help="split it; NAME=-LEDS reverses a part")
     zone.add_argument("--reverse", action=BooleanOptionalAction, help="run colours from its far end")
@@ -105,6 +105,11 @@ def _rig(command: Command) -> None:
     device.add_argument("--brightness", type=int, metavar="N", help="0 to 100, of the scene's brightness")
     device.add_argument("--gamma", type=float, metavar="X", help="1 to 3 (default: 2.2)")
     device.add_argument("--refresh", type=int, metavar="SECONDS", help="resend this often; 0 is never")
+    device.add_argument(
+        "--writes",
+        choices=("free", "wearing", "auto"),
+        help="whether writes wear its flash memory; auto goes by its driver",
+    )
     for either in (zone, device):
         either.add_argument("--name", metavar="TEXT", help="your name for it")
         either.add_argument("--white", metavar="COLOUR", help="the bytes that look white on it")
@@ -114,6 +119,12 @@ def _rig(command: Command) -> None:
         )
         care.add_argument("--manage", dest="ignore", action="store_const", const=False, help="take it back")
         care.add_argument("--forget", action="store_true", help="drop it, once it is gone for good")
+    headers = command("headers", "rig:headers", "list the empty headers, or answer for all of them at once")
+    choice = headers.add_mutually_exclusive_group()
+    for word, meaning in (("light", "light them without counting LEDs"), ("unused", "nothing is plugged in")):
+        choice.add_argument(
+            f"--{word}", dest="answer", action="store_const", const=word, default="", help=meaning
+        )
     answer = command("answer", "rig:answer", 'answer "is this the same device?"')
     answer.add_argument("question", type=int, metavar="N", help="the question's number in `holdlight status`")
     answer.add_argument("known", metavar="DEVICE", help="the known device that it is, or the word new")

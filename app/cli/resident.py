@@ -85,8 +85,8 @@ async def _print_events(service: Service, as_json: bool) -> None:
 
     news = asyncio.Event()
     service.subscribe(news.set)
-    await service.lights.connection.current()
-    await service.lights.settled()
+    await service.engine.roster.connection.current()
+    await service.engine.settled()
     if not as_json:
         print_report(service.report)
         service.automations.log.on_fired = fired

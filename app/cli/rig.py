@@ -11,6 +11,7 @@ from app.service.requests import (
     EditDevices,
     EditZones,
     Forget,
+    Headers,
     Identify,
     KeepTheirs,
     Request,
@@ -62,8 +63,18 @@ def device(arguments: Namespace) -> int:
         gamma=arguments.gamma,
         white=arguments.white,
         refresh_seconds=arguments.refresh,
+        writes="" if arguments.writes == "auto" else arguments.writes,
     )
     return _edit(arguments, edit)
+
+
+def headers(arguments: Namespace) -> int:
+    reply = ask(arguments, Headers(arguments.answer))
+    if reply.addressed or arguments.json:
+        show(arguments, reply)
+    else:
+        say(reply.message)
+    return edit_status(reply)
 
 
 def answer(arguments: Namespace) -> int:
@@ -84,10 +95,11 @@ def _forget(arguments: Namespace, names: tuple[str, ...]) -> int:
 
 
 def _facts(layout: Layout) -> str:
-    facts = layout.facts
+    facts, sizes = layout.facts, layout.sizes
     seen = ", ".join(f"{name} on {day}" for name, day in facts.confirmed.items()) or "nothing yet"
     words = [
-        f"{layout.size} LEDs" + f" of at most {layout.leds_max}" * layout.resizable,
+        f"{layout.size} {sizes.unit}" + (f" of at most {sizes.most}" if sizes.resizable else ""),
+        "not counted" if facts.uncounted else "",
         f"order {facts.order}",
         *(f"part {part.name} has {part.leds}" for part in facts.parts),
         f"group {facts.group}" if facts.group else "",

@@ -43,9 +43,11 @@ def swatches(colours: Sequence[str]) -> Text:
 
 
 def print_report(report: Report) -> None:
-    if report.zones:
-        print_table(("Zone", "Declared", "OpenRGB reports", "State"), map(_row, report.zones))
-    if any(zone.layout.unchecked for zone in report.zones):
+    # Empty headers are one question, which is put below the table.
+    zones = [zone for zone in report.zones if report.by_name or zone.state is not State.EMPTY]
+    if zones:
+        print_table(("Zone", "Declared", "OpenRGB reports", "State"), map(_row, zones))
+    if any(zone.layout.unchecked for zone in zones):
         console().print("? not checked by eye: see holdlight zone --help", style="dim")
     scene = f"revision {report.revision}: {report.scene.describe()}" if report.revision else ""
     extras = ("demo" * report.demo, "paused" * report.paused, report.overlay.lower(), scene)

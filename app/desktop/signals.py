@@ -3,9 +3,38 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 _console_handlers: list[object] = []
+
+
+@contextmanager
+def tidy_up_if_terminated() -> Iterator[None]:
+    """Within the block, SIGTERM and a closed terminal unwind the running task, as Ctrl-C does."""
+    task = asyncio.current_task()
+    if sys.platform == "win32" or task is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    loop, caught = asyncio.get_running_loop(), []
+
+    def unwind(number: int, _: object) -> None:
+        caught.append(number)
+        loop.call_soon_threadsafe(task.cancel)
+
+    fatal = [
+        number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) is signal.SIG_DFL
+    ]
+    for number in fatal:
+        signal.signal(number, unwind)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 def on_quit_signal(callback: Callable[[], None]) -> None:

@@ -1,6 +1,6 @@
-"""Decodes device descriptions of protocols 3, 4 and 6 into the one model.
+"""Decodes device descriptions of protocols 3 to 6 into the one model.
 
-openrgb-python decodes the zones of protocols 3 and 4. Strings and modes are read here on every protocol,
+openrgb-python decodes the zones of protocols 3 to 5. Strings and modes are read here on every protocol,
 because it raises on garbage bytes in a string and drops mode limits that the server wants back.
 """
 
@@ -16,6 +16,7 @@ from app.hardware.packets import ProtocolError, pack_text
 from app.lighting.device import KINDS, Device, Mode, Zone, to_text
 
 EFFECTS_ONLY = 1
+CONFIGURABLE_SIZE = 2
 NO_LED = 0xFFFFFFFF
 
 
@@ -88,7 +89,7 @@ class Decoder:
 
 def _describe(reader: Reader, handle: int, protocol: int) -> Device:
     (kind,) = reader.unpack("<I")
-    name, vendor, _description, _version, serial, location = (to_text(reader.raw_text()) for _ in range(6))
+    name, vendor, description, _version, serial, location = (to_text(reader.raw_text()) for _ in range(6))
     mode_count, active_mode = reader.unpack("<Hi")
     modes = tuple(reader.mode(index, protocol) for index in range(mode_count))
     zones, start = [], 0
@@ -98,29 +99,40 @@ def _describe(reader: Reader, handle: int, protocol: int) -> Device:
         names[zone_name] += 1
         key = zone_name if names[zone_name] == 1 else f"{zone_name} #{names[zone_name]}"
         blank = Zone(index, zone_name, key, False, 0, 0, 0, start, 0)
-        zones.append(_zone_6(reader, blank) if protocol >= 6 else _zone_4(reader, blank, protocol))
+        zones.append(_zone_6(reader, blank) if protocol >= 6 else _older_zone(reader, blank, protocol))
         start += zones[-1].slots
     for _ in range(reader.count()):  # the LEDs' names are of no use here
         reader.take(reader.count() + (4 if protocol < 6 else 0))
-    kind_name = KINDS[min(kind, len(KINDS) - 1)]
     return Device(
-        handle, kind_name, name or "Unnamed", vendor, serial, location, modes, active_mode, tuple(zones), b""
+        handle=handle,
+        kind=KINDS[min(kind, len(KINDS) - 1)],
+        name=name or "Unnamed",
+        vendor=vendor,
+        serial=serial,
+        location=location,
+        modes=modes,
+        active_mode=active_mode,
+        zones=tuple(zones),
+        colours=b"",
+        description=description,
     )
 
 
-def _zone_4(reader: Reader, blank: Zone, protocol: int) -> Zone:
+def _older_zone(reader: Reader, blank: Zone, protocol: int) -> Zone:
     _matrix(Reader(reader.data, reader.at + 16))  # openrgb-python would allocate any height unchecked
     try:
         data = ZoneData.unpack(chain(pack_text(b""), reader), protocol)
     except ValueError as problem:
         raise ProtocolError(f"zone {blank.name}: {problem}") from problem
+    (flags,) = reader.unpack("<I") if protocol >= 5 else (0,)
     return replace(
         blank,
+        resizable=data.leds_min != data.leds_max,
         ring=data.zone_type is ZoneType.LINEAR_LOOP,
         leds_min=data.leds_min,
         leds_max=data.leds_max,
         size=data.num_leds,
-        slots=data.num_leds,
+        slots=_slots(data.num_leds, flags),
         matrix=tuple(map(tuple, data.matrix_map or ())),
     )
 
@@ -142,11 +154,16 @@ def _zone_6(reader: Reader, blank: Zone) -> Zone:
         leds_min=leds_min,
         leds_max=leds_max,
         size=size,
-        slots=min(size, 1) if flags & EFFECTS_ONLY else size,
+        slots=_slots(size, flags),
+        resizable=leds_min != leds_max and bool(flags & (EFFECTS_ONLY | CONFIGURABLE_SIZE)),
         matrix=matrix,
         modes=modes,
         active_mode=active_mode,
     )
+
+
+def _slots(size: int, flags: int) -> int:
+    return min(size, 1) if flags & EFFECTS_ONLY else size
 
 
 def _matrix(reader: Reader) -> tuple[tuple[int | None, ...], ...]:

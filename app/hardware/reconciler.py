@@ -3,19 +3,19 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from app.hardware.link import Link
+from app.hardware.link import Link, NoReadback
 from app.lighting.device import Device
-from app.lighting.plan import Resend, Resize, SetColours, SetMode, Write, plan
+from app.lighting.plan import Resize, SetColours, SetMode, Write, plan
 from app.lighting.target import Target
 
 # The server hands a mode to the device's own thread, but sends a zone's colours at once.
 MODE_SETTLE_SECONDS = 0.01
+KINDS_OF_WRITE: tuple[type[Write], ...] = (Resize, SetMode, SetColours)
 
 
 class Patience(Struct, frozen=True):
@@ -26,92 +26,68 @@ class Patience(Struct, frozen=True):
 
 
 class Goal(Protocol):
-    def target(self, device: Device) -> Target: ...
+    def attempts(self, kind: type[Write]) -> int: ...
 
-    def may_write(self, target: Target, writes: Sequence[Write]) -> bool:
-        """Asked before each write. No ends the pass."""
+    def next_step(self, spent: Collection[type[Write]]) -> list[Write]:
+        """What to write next, leaving out the kinds whose attempts are spent."""
+
+    async def take(self, writes: Sequence[Write], again: bool) -> bool:
+        """Delivers a step, which may be a retry. Returns False to end the pass without it."""
 
 
 class Reconciler:
     def __init__(self, link: Link, device: Device, patience: Patience) -> None:
         self.link, self.device, self.patience = link, device, patience
-        self.owed = Resend.NOTHING  # outlives a pass that is cut short
-        self.written = False
-        # Readback can say Direct while an effect runs on, so a mode counts once we have sent it.
-        self.mode_trusted = False
+        self._acks_count = link.pushes
 
     async def read(self) -> Device:
-        self.device = await self.link.read(self.device.handle)
-        return self.device
+        device = await self.link.read(self.device.handle)
+        if device.nameplate != self.device.nameplate:
+            self.link.on_list_changed()  # the server did not say so
+            raise NoReadback("OpenRGB's list of devices has shifted")
+        self.device = device
+        return device
 
-    async def reconcile(self, goal: Goal) -> None:
-        """Ends with `device` freshly read, whether or not it matches."""
-        # Pushes keep readback current. Without them a stale size could make a write overrun its zone.
-        fresh = not self.link.pushes
-        if fresh:
+    @property
+    def current(self) -> bool:
+        """Whether the last readback is safe to plan from. With a stale size a write could overrun."""
+        return self.link.pushes and not self.link.contradicts(self.device)
+
+    async def catch_up(self) -> None:
+        """Call after any wait that a write will follow: the list may have shifted meanwhile, unannounced."""
+        if not self.current:
             await self.read()
+
+    async def reconcile(self, goal: Goal, fresh: bool) -> None:
+        """Ends with `device` read after the last write, whether or not it matches."""
         tries: Counter[type[Write]] = Counter()
-        acks_count = self.link.pushes
+        self._acks_count = self.link.pushes
         while True:
-            target = goal.target(self.device)
-            writes = self._next_writes(target, resize=tries[Resize] < self.patience.resize_attempts)
-            if not writes:
-                if fresh:
-                    self.owed = Resend.NOTHING
-                    return
-                fresh = bool(await self.read())
-                continue
-            kind = type(writes[0])
-            limit = self.patience.flash_attempts if target.wears_flash else self.patience.attempts
-            if tries[kind] >= limit or not goal.may_write(target, writes):
-                if not fresh:
-                    await self.read()
+            writes = goal.next_step([kind for kind in tries if tries[kind] >= goal.attempts(kind)])
+            if writes and await goal.take(writes, again=type(writes[-1]) in tries):
+                tries[type(writes[-1])] += 1
+            elif fresh:
                 return
-            tries[kind] += 1
-            # After one missed deadline, an acknowledgement may belong to the earlier write.
-            acks_count = await self.deliver(writes, goal.target, acks_count)
+            else:
+                await self.read()
             fresh = True
 
-    def _next_writes(self, target: Target, resize: bool) -> list[Write]:
-        writes = plan(self.device, target, self.owed, resize)
-        if writes and not (self.mode_trusted or target.wears_flash or self.owed is Resend.MODE_AND_COLOURS):
-            self.owed = Resend.MODE_AND_COLOURS
-            return plan(self.device, target, self.owed, resize)
-        return writes
-
-    async def deliver(
-        self, writes: Sequence[Write], target_of: Callable[[Device], Target], acks_count: bool
-    ) -> bool:
-        """Sends writes of one kind and reads back. Returns whether acknowledgements still count."""
-        kind = type(writes[0])
-        self.link.write(self.device.handle, writes)
-        self.written = True
-        if kind is SetColours:
-            self.owed = Resend.NOTHING
-        elif kind is SetMode:
-            self.owed, self.mode_trusted = (
-                Resend.COLOURS,
-                True,
-            )  # a new mode shows nothing until colours follow
-        else:
-            self.owed = Resend.MODE_AND_COLOURS
-
+    async def deliver(self, writes: Sequence[Write], target_of: Callable[[Device], Target]) -> None:
+        """Sends one step, and reads back once the server has had its time."""
+        kind, handle = type(writes[-1]), self.device.handle
+        self.link.write(handle, writes)
         deadline = time.monotonic() + self.patience.seconds
-        acknowledged = await self.link.acknowledged(self.device.handle, self.patience.seconds)
-        echo = self.link.echo(self.device.handle)
-        if echo and writes == [SetColours(echo)] and len(echo) == len(self.device.colours):
-            self.device = replace(self.device, colours=echo)  # the server's own readback, a round trip sooner
-            return acknowledged and acks_count
+        # After one missed deadline, an acknowledgement may belong to the earlier write.
+        self._acks_count &= await self.link.acknowledged(handle, self.patience.seconds)
         await self.read()
-        pause = 0.0
         # Writes are queued per device, so a read that no acknowledgement preceded may be ahead of them.
-        while not (acknowledged and acks_count) and time.monotonic() < deadline:
-            left = plan(self.device, target_of(self.device), resize=kind is Resize)
-            if not left or not isinstance(left[0], kind):
+        other_kinds, pause = [other for other in KINDS_OF_WRITE if other is not kind], 0.0
+        while not self._acks_count and time.monotonic() < deadline:
+            if not plan(self.device, target_of(self.device), without=other_kinds):
                 break
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.05) if pause else 0.001
             await self.read()
         if kind is SetMode:
             await asyncio.sleep(MODE_SETTLE_SECONDS)
-        return acknowledged and acks_count
+            await self.catch_up()

@@ -54,9 +54,9 @@ class Mode(Struct, frozen=True):
         return self.colour_mode == ModeColors.MODE_SPECIFIC
 
     @property
-    def wears_flash(self) -> bool:
-        """Many devices save on every write without saying so, so only a plain Direct mode is trusted."""
-        return self.raw_name.lower() != b"direct" or bool(self.flags & AUTOMATIC_SAVE)
+    def takes_entire_device(self) -> bool:
+        """It overrides the zones' own modes, though readback goes on reporting them."""
+        return bool(self.flags & ENTIRE_DEVICE)
 
 
 class Zone(Struct, frozen=True):
@@ -72,10 +72,7 @@ class Zone(Struct, frozen=True):
     matrix: tuple[tuple[int | None, ...], ...] = ()
     modes: tuple[Mode, ...] = ()
     active_mode: int = -1
-
-    @property
-    def resizable(self) -> bool:
-        return self.leds_min != self.leds_max
+    resizable: bool = False
 
     @property
     def own_mode(self) -> Mode | None:
@@ -93,6 +90,7 @@ class Device(Struct, frozen=True):
     active_mode: int
     zones: tuple[Zone, ...]
     colours: bytes
+    description: str = ""  # of its driver
 
     @property
     def mode(self) -> Mode | None:
@@ -106,13 +104,18 @@ class Device(Struct, frozen=True):
             return not any(self.colours)
         return mode.holds_colours and not any(mode.colours)
 
+    @property
+    def nameplate(self) -> tuple[str, ...]:
+        """What stays the same for as long as a handle means this device."""
+        return self.kind, self.name, self.vendor, self.serial, self.location
+
     def zone(self, key: str) -> Zone | None:
         return next((zone for zone in self.zones if zone.key == key), None)
 
     def mode_of(self, zone: Zone) -> Mode | None:
         """The mode that a zone really runs."""
         mode = self.mode
-        return mode if mode and mode.flags & ENTIRE_DEVICE else zone.own_mode or mode
+        return mode if mode and mode.takes_entire_device else zone.own_mode or mode
 
     def colours_of(self, zone: Zone) -> bytes:
         return self.colours[zone.start * 3 : (zone.start + zone.slots) * 3]

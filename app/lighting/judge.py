@@ -1,20 +1,43 @@
 """Gives each zone of one device its state and reason."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.compare import difference
 from app.lighting.device import Device, Mode, Zone
-from app.lighting.modes import is_steady, steady_mode
+from app.lighting.echo import Echo
 from app.lighting.quirks import Quirk, warning_for
-from app.lighting.report import Layout, State, ZoneReport
+from app.lighting.report import Layout, State, Why, ZoneReport
 from app.lighting.rig import BUILT_IN, DeviceFacts, zone_id
+from app.lighting.sizes import sizes_of
 from app.lighting.target import Look, Target
+from app.lighting.traits import Traits
+
+CANNOT_CONFIRM = "this server cannot confirm it"
+
+
+class Progress(Struct, frozen=True):
+    """How far the engine has got with a device."""
+
+    applying: bool = False
+    held: str = ""  # why a write is held back
+    unsent: bool = False  # something is owed even where readback matches
+    slept: bool = False  # since the last write, so the hardware may have forgotten it
+    refused: bool = False  # the last write did not hold
+    sent: bool = False  # the target is the one that was last sent; kept only for inexact servers
+
+
+class Finding(NamedTuple):
+    state: State
+    reason: str = ""
+    why: Why | None = None
 
 
 def layouts_of(
-    key: str, facts: DeviceFacts, label: str, device: Device | None, quirks: Sequence[Quirk]
+    key: str, facts: DeviceFacts, label: str, device: Device | None, traits: Traits, quirks: Sequence[Quirk]
 ) -> list[Layout]:
     """One for each zone that the rig knows, whether or not it is there."""
     present = {zone.key: zone for zone in device.zones} if device else {}
@@ -34,15 +57,14 @@ def layouts_of(
             facts=known,
             calibration=facts.calibration(zone_key),
             ignored=facts.ignore or known.ignore,
-            warning=warning_for(quirks, facts.openrgb.name, zone_key),
+            warning=warning_for(quirks, zone_key),
         )
         if device and zone:
-            effects = [mode.name for mode in (*zone.modes, *device.modes) if _effect_name(mode)]
+            effects = [mode.name for mode in (*zone.modes, *device.modes) if _effect_name(mode, traits)]
             layout = replace(
                 layout,
                 size=zone.size,
-                leds_min=zone.leds_min,
-                leds_max=zone.leds_max,
+                sizes=sizes_of(zone, traits),
                 matrix=zone.matrix,
                 effects=tuple(dict.fromkeys(effects)),
             )
@@ -58,52 +80,94 @@ def judge_absent(layout: Layout, look: Look) -> ZoneReport:
 
 
 def judge(
-    layouts: Sequence[Layout], device: Device, target: Target, look: Look, excuse: tuple[State, str] | None
+    layouts: Sequence[Layout], device: Device, target: Target, look: Look, progress: Progress
 ) -> list[ZoneReport]:
-    """`excuse` stands in for drift while a write is under way or held back."""
-    zones = {zone_id(layouts[0].device_id, zone.key): zone for zone in device.zones} if layouts else {}
-    steady = steady_mode(device.modes)
-    wears_flash = steady is None or steady.wears_flash or target.wears_flash
+    zones = {zone.key: zone for zone in device.zones}
+    traits = target.traits
+    steady = traits.steady(device.modes)
+    wears_flash = steady is None or traits.wears(steady) or target.wears_flash
     reports = []
     for layout in layouts:
-        if (zone := zones.get(layout.id)) is None:
+        if (zone := zones.get(layout.id.partition("/")[2])) is None:
             reports.append(judge_absent(layout, look))
             continue
-        state, reason = _state(layout, device, zone, target, look)
-        if excuse and state is State.DRIFTED:
-            state, reason = excuse
         wanted, running = target.zones.get(zone.index), device.mode_of(zone)
         wanted_mode = (wanted.own_mode or target.mode) if wanted and wanted.colours else None
+        declared = _shown(wanted_mode, wanted.colours or b"") if wanted else b""
+        if wanted_mode and not (wanted_mode.per_led or wanted_mode.holds_colours):
+            declared = b""  # the effect chooses its own colours
+        reported = _shown(running, device.colours_of(zone))
+        finding = _compared(layout, device, zone, target, look)
+        if finding.state is State.IN_SYNC:
+            finding = _last_defence(finding, declared, reported, traits.echo, progress)
+        if layout.id not in look.patterns:
+            finding = _in_view_of(progress, finding)
         reports.append(
             ZoneReport(
                 layout,
-                state,
-                reason,
-                _shown(wanted_mode, wanted.colours or b"") if wanted else b"",
-                _shown(running, device.colours_of(zone)),
-                _effect_name(wanted_mode),
-                _effect_name(running),
-                wears_flash,
-                layout.id in look.theirs,
+                finding.state,
+                finding.reason,
+                target=declared,
+                reported=reported,
+                target_effect=_effect_name(wanted_mode, traits),
+                reported_effect=_effect_name(running, traits),
+                wears_flash=wears_flash,
+                theirs=layout.id in look.theirs,
+                why=finding.why,
             )
         )
     return reports
 
 
-def _state(layout: Layout, device: Device, zone: Zone, target: Target, look: Look) -> tuple[State, str]:
+def _compared(layout: Layout, device: Device, zone: Zone, target: Target, look: Look) -> Finding:
     wanted = target.zones.get(zone.index)
     if layout.id in look.patterns:
-        return State.APPLYING, "showing a test pattern"
+        return Finding(State.APPLYING, "showing a test pattern")
     if wanted and (reason := difference(device, zone, target)):
-        return State.DRIFTED, reason
+        return Finding(State.DRIFTED, reason, Why.RIVAL)
+    if wanted and wanted.problem:
+        return Finding(State.DRIFTED, wanted.problem, Why.CONFLICT)
     if reason := _left_alone(layout, look):
-        shares = target.mode and zone.slots and not zone.own_mode
-        return State.UNMANAGED, reason + ", but it shares its device's mode" * bool(shares)
+        if target.mode and zone.slots and device.mode_of(zone) is device.mode:
+            reason += ", but it shares its device's mode"
+        return Finding(State.UNMANAGED, reason)
     if wanted and wanted.colours:
-        return State.IN_SYNC, wanted.remark
-    if zone.size == 0 and zone.resizable and (look.scene.palette or layout.id in look.scene.zones):
-        return State.EMPTY, "no LEDs set up, so anything on it stays dark"
-    return State.UNMANAGED, "nothing declared yet" if zone.size else "no LEDs set up"
+        return Finding(State.IN_SYNC, wanted.remark)
+    if zone.size:
+        return Finding(State.UNMANAGED, "nothing declared yet")
+    if not layout.sizes.resizable:
+        return Finding(State.UNMANAGED, "its device found no LEDs there")
+    scene = look.scene
+    if scene.palette or not scene.power or layout.id in scene.zones:
+        return Finding(State.EMPTY, f"no {layout.sizes.unit} set up, so Holdlight cannot light or darken it")
+    return Finding(State.UNMANAGED, f"no {layout.sizes.unit} set up")
+
+
+def _last_defence(
+    in_sync: Finding, declared: bytes, reported: bytes, echo: Echo, progress: Progress
+) -> Finding:
+    """Whatever the comparison allowed for, only readback that equals the target confirms it."""
+    equal = not declared or declared == reported
+    if equal and echo is not Echo.CONSTANT:
+        return in_sync
+    if echo.inexact:
+        reason = f"{'sent' if progress.sent else 'not sent yet'}; {CANNOT_CONFIRM}"
+        return Finding(State.UNKNOWN, reason, Why.UNCONFIRMABLE)
+    return Finding(State.DRIFTED, "OpenRGB reports other colours", Why.RIVAL)
+
+
+def _in_view_of(progress: Progress, finding: Finding) -> Finding:
+    differs = finding.why is Why.RIVAL
+    matches = finding.state is State.IN_SYNC or finding.why is Why.UNCONFIRMABLE
+    if progress.applying and (differs or matches):
+        return Finding(State.APPLYING, "a write is under way")
+    if progress.held and (differs or (matches and progress.unsent)):
+        return Finding(State.DEFERRED, progress.held)
+    if progress.slept and matches:
+        return Finding(State.UNKNOWN, "not sent since the computer slept", Why.SLEPT)
+    if progress.refused and differs:
+        return Finding(State.DRIFTED, f"the write did not hold: {finding.reason}", Why.REFUSED)
+    return finding
 
 
 def _left_alone(layout: Layout, look: Look) -> str:
@@ -119,5 +183,5 @@ def _shown(mode: Mode | None, buffer: bytes) -> bytes:
     return buffer
 
 
-def _effect_name(mode: Mode | None) -> str:
-    return mode.name if mode and not is_steady(mode) else ""
+def _effect_name(mode: Mode | None, traits: Traits) -> str:
+    return mode.name if mode and not traits.is_steady(mode) else ""

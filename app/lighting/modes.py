@@ -1,7 +1,5 @@
 """Chooses among a device's modes, and fills one in so that OpenRGB accepts it."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 from openrgb.utils import ModeColors, ModeDirections, ModeFlags
 
@@ -17,23 +15,13 @@ DIRECTIONS = {
 }
 
 
+def takes_colours(mode: Mode) -> bool:
+    """Some drivers leave the flag out, and say so only by the colour mode."""
+    return mode.has(COLOUR_FLAGS) or mode.per_led or mode.holds_colours
+
+
 def is_steady(mode: Mode) -> bool:
-    return mode.has(COLOUR_FLAGS) and mode.raw_name.lower().decode(errors="replace") in STEADY_NAMES
-
-
-@lru_cache(maxsize=512)
-def steady_mode(modes: tuple[Mode, ...]) -> Mode | None:
-    """The best mode for holding colours still: free to write if possible, then one colour per LED."""
-    best = min(
-        filter(is_steady, modes),
-        key=lambda mode: (
-            mode.wears_flash,
-            not mode.has(ModeFlags.HAS_PER_LED_COLOR),
-            STEADY_NAMES.index(mode.name.lower()),
-        ),
-        default=None,
-    )
-    return best and filled_in(best)
+    return mode.name.lower() in STEADY_NAMES and takes_colours(mode)
 
 
 def named(modes: tuple[Mode, ...], name: str) -> Mode | None:

@@ -10,6 +10,7 @@ from app.lighting.spread import Tone, spread
 from app.lighting.target import Look
 
 TOO_SHORT_TO_BLEND = 2
+COMMON_FAN = 16  # LEDs
 
 
 class Painter:
@@ -30,7 +31,11 @@ class Painter:
         for part, own in self.parts:
             piece = self._paint(self._within_zone(own), part.leds, True, full_brightness)
             frame += _reversed(piece) if part.reverse else piece
-        if rest := max(0, zone.slots - len(frame) // 3):
+        rest = max(0, zone.slots - len(frame) // 3)
+        if self._known.uncounted and rest > COMMON_FAN:
+            # Its real length is unknown, so a blend over all of it might show only its first colour.
+            frame += self._paint(self.choice, COMMON_FAN, True, full_brightness) * (rest // COMMON_FAN + 1)
+        elif rest:
             frame += self._paint(self.choice, rest, zone.ring, full_brightness)
         frame = frame[: zone.slots * 3]
         return _reversed(frame) if self._known.reverse else frame
@@ -74,7 +79,7 @@ class Painter:
         )
 
     def _lit(self, choice: Choice) -> bool:
-        return not choice.off and (self._scene.power or choice.lit)
+        return not (choice.off or self._look.absence) and (self._scene.power or choice.lit)
 
     def _paint(self, choice: Choice, leds: int, ring: bool, full_brightness: bool) -> bytes:
         if not self._lit(choice) or not (self._scene.palette or choice.colours or choice.effect):

@@ -1,5 +1,6 @@
 """Decides the next writes from what readback shows to be wrong: sizes, then modes, then colours."""
 
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
@@ -35,13 +36,15 @@ class Resend(IntEnum):
     MODE_AND_COLOURS = 2
 
 
-def plan(device: Device, target: Target, resend: Resend = Resend.NOTHING, resize: bool = True) -> list[Write]:
-    """Writes of one kind only: each kind is read back before the next is planned."""
-    return (
-        (_resizes(device, target) if resize else [])
-        or _modes(device, target, resend is Resend.MODE_AND_COLOURS)
-        or colour_writes(device, target, resend is not Resend.NOTHING)
-    )
+def plan(
+    device: Device, target: Target, resend: Resend = Resend.NOTHING, without: Collection[type[Write]] = ()
+) -> list[Write]:
+    """One step, which is read back before the next is planned. Its kind is that of its last write."""
+    if Resize not in without and (writes := _resizes(device, target)):
+        return writes
+    if SetMode not in without and (writes := _modes(device, target, resend is Resend.MODE_AND_COLOURS)):
+        return writes
+    return [] if SetColours in without else colour_writes(device, target, resend is not Resend.NOTHING)
 
 
 def _resizes(device: Device, target: Target) -> list[Write]:
@@ -54,25 +57,40 @@ def _resizes(device: Device, target: Target) -> list[Write]:
 
 def _modes(device: Device, target: Target, resend: bool) -> list[Write]:
     writes: list[Write] = []
-    if target.mode and (resend or mode_difference(device.mode, target.mode)):
+    if target.mode and (resend or mode_difference(device.mode, target.mode, target.traits)):
+        if target.mode.takes_entire_device and not target.wears_flash:
+            # Such a driver sends every zone's old colours as it takes the mode, so the new ones go ahead.
+            writes += colour_writes(device, target, resend=False)
         writes.append(SetMode(target.mode))
     for index, zone in target.zones.items():
-        if zone.own_mode and (resend or mode_difference(device.zones[index].own_mode, zone.own_mode)):
+        reported = device.zones[index].own_mode
+        if zone.own_mode and (resend or mode_difference(reported, zone.own_mode, target.traits)):
             writes.append(SetMode(zone.own_mode, index))
     return writes
 
 
 def colour_writes(device: Device, target: Target, resend: bool) -> list[Write]:
-    frames = {
-        index: zone.colours
-        for index, zone in target.zones.items()
-        if zone.colours and (mode := zone.own_mode or target.mode) and mode.per_led
-    }
+    frames = target.frames
     wrong = [index for index in frames if resend or colours_differ(device, device.zones[index], target)]
     if not wrong:
         return []
-    if all(zone.index in frames for zone in device.zones if zone.slots):
-        whole = b"".join(frames.values())
-        return [SetColours(whole + device.colours[len(whole) :])]
-    # Zone by zone, so that the zones that are left alone get no bytes.
-    return [SetColours(frames[index], index) for index in wrong]
+    if target.traits.zone_writes and any(zone.slots and zone.index not in frames for zone in device.zones):
+        return [SetColours(frames[index], index) for index in wrong]
+    # Many drivers drop a zone write, so the zones that are left alone get the colours that they have.
+    whole = b"".join([frames.get(zone.index) or device.colours_of(zone) for zone in device.zones])
+    return [SetColours(whole + device.colours[len(whole) :])]
+
+
+def colours_set_by(
+    writes: Sequence[Write], before: Device, after: Device
+) -> tuple[bytes, bytes, bytes] | None:
+    """What a step's last write found, sent and left, if it carried colours."""
+    write = writes[-1]
+    if isinstance(write, SetColours) and write.zone is None:
+        return before.colours, write.colours, after.colours
+    if isinstance(write, SetColours) and write.zone is not None:
+        zone = before.zones[write.zone]
+        return before.colours_of(zone), write.colours, after.colours_of(zone)
+    if isinstance(write, SetMode) and write.mode.holds_colours and before.mode and after.mode:
+        return before.mode.colours, write.mode.colours, after.mode.colours
+    return None

@@ -11,6 +11,7 @@ from app.colour.led import Calibration
 from app.lighting.identity import Question
 from app.lighting.rig import NO_FACTS, ZoneFacts
 from app.lighting.scene import Scene
+from app.lighting.sizes import Sizes
 
 
 class State(StrEnum):
@@ -36,10 +37,6 @@ class State(StrEnum):
         return self in (State.MISSING, State.AWAY)
 
     @property
-    def has_readback(self) -> bool:
-        return not self.absent and self is not State.UNKNOWN
-
-    @property
     def word(self) -> str:
         return self.replace("_", " ").replace("setup", "set-up").capitalize()
 
@@ -49,6 +46,16 @@ class State(StrEnum):
 
 
 GLYPHS = dict(zip(State, "▲✖?◌◷○○◇✔–", strict=True))
+
+
+class Why(StrEnum):
+    """What lies behind a zone that is drifted or unknown although OpenRGB describes it."""
+
+    RIVAL = "rival"  # another program changed it
+    REFUSED = "refused"  # our own write did not hold
+    CONFLICT = "conflict"  # the device cannot show what the owner chose
+    SLEPT = "slept"  # the hardware may have forgotten what the server remembers
+    UNCONFIRMABLE = "unconfirmable"  # the server's readback is constant or rounded
 
 
 class Layout(Struct, frozen=True):
@@ -65,8 +72,7 @@ class Layout(Struct, frozen=True):
     facts: ZoneFacts = NO_FACTS
     calibration: Calibration = Calibration()
     size: int = 0
-    leds_min: int = 0
-    leds_max: int = 0
+    sizes: Sizes = Sizes()
     matrix: tuple[tuple[int | None, ...], ...] = ()
     effects: tuple[str, ...] = ()
     ignored: bool = False
@@ -81,10 +87,6 @@ class Layout(Struct, frozen=True):
     def unchecked(self) -> bool:
         return not (self.confirmed or self.ignored)
 
-    @property
-    def resizable(self) -> bool:
-        return self.leds_min != self.leds_max
-
 
 class ZoneReport(Struct, frozen=True):
     layout: Layout
@@ -96,11 +98,15 @@ class ZoneReport(Struct, frozen=True):
     reported_effect: str = ""
     wears_flash: bool = False
     theirs: bool = False
-    refused: bool = False  # our own write did not hold, as opposed to another program's change
+    why: Why | None = None
 
     @property
     def id(self) -> str:
         return self.layout.id
+
+    @property
+    def has_readback(self) -> bool:
+        return not self.state.absent and (self.state is not State.UNKNOWN or self.why is not None)
 
 
 class Report(Struct, frozen=True):
@@ -125,6 +131,22 @@ class Report(Struct, frozen=True):
 
     def in_state(self, *states: State) -> list[ZoneReport]:
         return [zone for zone in self.zones if zone.state in states]
+
+    @property
+    def empty_headers(self) -> list[ZoneReport]:
+        """Those that could be given LEDs, whether or not anything is declared for them yet."""
+        return [
+            zone
+            for zone in self.zones
+            if zone.has_readback
+            and zone.layout.sizes.resizable
+            and not (zone.layout.size or zone.layout.facts.leds or zone.layout.ignored or zone.theirs)
+        ]
+
+    @property
+    def restorable(self) -> list[ZoneReport]:
+        """The drifted zones that another write might mend."""
+        return [zone for zone in self.zones if zone.why in (Why.RIVAL, Why.REFUSED)]
 
     @property
     def state(self) -> State:
@@ -166,7 +188,11 @@ class Report(Struct, frozen=True):
             return f"{confirmed}, {counted(counts[State.EMPTY], 'header')} not set up"
         if self.unreadable and not counts[state]:
             return f"{confirmed}, {counted(self.unreadable, 'device')} unreadable"
-        return f"{counts[state]} of {counted(total, 'zone')} {state}"
+        these = f"{counts[state]} of {counted(total, 'zone')}"
+        reasons = {(zone.why, zone.reason) for zone in self.in_state(state)}
+        if state is State.UNKNOWN and len(reasons) == 1 and (only := reasons.pop())[0]:
+            return f"{these} {only[1]}"
+        return f"{these} {state}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from datetime import date
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
@@ -15,6 +15,7 @@ from app.colour.led import ORDERS, SRGB_GAMMA, Calibration
 from app.colour.names import parse_colour
 from app.errors import BadInput, unknown
 from app.lighting.device import KINDS
+from app.lighting.quirks import Writes
 from app.lighting.scene import Percent
 
 Name = Annotated[str, Meta(max_length=80, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
@@ -54,6 +55,7 @@ def parse_part(text: str) -> Part:
 class ZoneFacts(Facts, frozen=True):
     name: Name = ""
     leds: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    uncounted: bool = False  # `leds` is only more than enough
     order: str = "RGB"
     white: str = ""
     reverse: bool = False
@@ -101,12 +103,18 @@ class DeviceFacts(Facts, frozen=True):
     gamma: Annotated[float, Meta(ge=1, le=3)] = SRGB_GAMMA
     white: str = ""
     refresh_seconds: Annotated[int, Meta(ge=0, le=86400)] = 0
+    writes: str = ""  # the owner's word on whether it is free to write or wears its flash memory
     note: Note = ""
     zones: dict[str, ZoneFacts] = {}
     confirmed: dict[str, date] = {}
 
     def __post_init__(self) -> None:
         self._tidy_white(self.white)
+        force_setattr(self, "writes", sys.intern(folded(self.writes)))
+        if self.writes not in get_args(Writes):
+            raise ValueError(
+                f"writes: {unknown('kind of writes', self.writes, filter(None, get_args(Writes)))}"
+            )
         spelling = {folded(key): key for key in self.openrgb.zones}
         zones = {}
         for typed, facts in self.zones.items():

@@ -1,11 +1,13 @@
 """What goes into rendering, and the target that comes out."""
 
+from enum import IntEnum
 from functools import cached_property
 
 from msgspec import Struct
 
 from app.lighting.device import Mode
 from app.lighting.scene import Found, Scene
+from app.lighting.traits import Traits
 
 
 class Pattern(Struct, frozen=True):
@@ -16,6 +18,14 @@ class Pattern(Struct, frozen=True):
     size: int | None = None
 
 
+class Absence(IntEnum):
+    """The owner is away, and wants the lights dark meanwhile."""
+
+    NONE = 0
+    BRIEF = 1
+    LASTING = 2  # long enough to be worth a write to flash memory
+
+
 class Look(Struct, frozen=True):
     """The scene with everything that lies over it. Zones are named by id."""
 
@@ -23,7 +33,7 @@ class Look(Struct, frozen=True):
     theirs: frozenset[str] = frozenset()  # left to another program
     preview: Scene | None = None  # while a slider is held
     night: tuple[int, int] | None = None  # the most brightness and the least warmth
-    dark: bool = False  # asleep or locked
+    absence: Absence = Absence.NONE
     patterns: dict[str, Pattern] = {}
     put_back: dict[str, Found] = {}  # as they were before a pattern
 
@@ -39,8 +49,14 @@ class ZoneTarget(Struct, frozen=True):
 class Target(Struct, frozen=True, dict=True):
     mode: Mode | None
     zones: dict[int, ZoneTarget]  # by index; the others are left alone
+    traits: Traits
+    wears_flash: bool = False
 
     @cached_property
-    def wears_flash(self) -> bool:
-        modes = [self.mode, *(zone.own_mode for zone in self.zones.values())]
-        return any(mode.wears_flash for mode in modes if mode)
+    def frames(self) -> dict[int, bytes]:
+        """The colours that travel apart from a mode, by zone."""
+        return {
+            index: zone.colours
+            for index, zone in self.zones.items()
+            if zone.colours and (mode := zone.own_mode or self.mode) and mode.per_led
+        }

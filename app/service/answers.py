@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from app.engine.policy import Cause
 from app.errors import BadInput, Unreachable
 from app.lighting.change import Change, changed
 from app.lighting.device import to_text
-from app.lighting.report import State, counted
+from app.lighting.judge import CANNOT_CONFIRM
+from app.lighting.report import counted
 from app.lighting.rig import device_of
 from app.lighting.scene import Scene, Source
 from app.lighting.select import select, zones_of
 from app.service import requests
 from app.service.doctor import examine
-from app.service.lane import Order
-from app.service.lights import RESEND
 from app.service.requests import Reply, Request
 
 if TYPE_CHECKING:
@@ -37,11 +37,11 @@ async def _answer(request: object, service: "Service") -> Reply:
 
 @_answer.register(requests.Status)
 async def _status(request: requests.Status, service: "Service") -> Reply:
-    if service.resident:
-        await service.lights.read_back()
     ids = await _select(service, request.zones)
-    if service.demo and not service.resident:
-        await service.lights.settled()
+    if service.resident:
+        await service.engine.confirm(keys=())
+    elif service.demo:
+        await service.engine.settled()
     return Reply(service.report, _addressed(service, ids), selected=tuple(ids))
 
 
@@ -72,7 +72,7 @@ async def _apply(request: requests.Apply, service: "Service") -> Reply:
         # Whichever wallpaper is up now is older than these colours, and must not replace them later.
         service.journal.remember("wallpaper", service.automations.wallpaper.stamp if service.resident else "")
     if ids:
-        _take_back(service, zones_of(service.lights.rig.value, ids))
+        _take_back(service, zones_of(service.engine.rig.value, ids))
     scenes.declare(scene, request.author, _keys(ids))
     declared = scenes.current
     reply = await _confirmed(service, ids)
@@ -91,7 +91,7 @@ async def _apply(request: requests.Apply, service: "Service") -> Reply:
 
 @_answer.register(requests.Undo)
 async def _undo(request: requests.Undo, service: "Service") -> Reply:
-    await service.lights.connection.current()
+    await service.engine.roster.connection.current()
     service.scenes.undo(request.author)
     return await _confirmed(service)
 
@@ -99,16 +99,17 @@ async def _undo(request: requests.Undo, service: "Service") -> Reply:
 @_answer.register(requests.Restore)
 async def _restore(request: requests.Restore, service: "Service") -> Reply:
     ids = await _select(service, request.zones)
-    service.lights.order(RESEND if request.resend else Order(), _keys(ids))
+    service.engine.enqueue(Cause.RESEND if request.resend else Cause.REQUEST, _keys(ids))
     return await _confirmed(service, ids)
 
 
 @_answer.register(requests.KeepTheirs)
 async def _keep_theirs(request: requests.KeepTheirs, service: "Service") -> Reply:
     ids = await _select_zones(service, request.zones)
-    zones = service.report.only(ids).zones if ids else service.report.in_state(State.DRIFTED)
+    await service.engine.confirm(keys=())
+    zones = service.report.only(ids).zones if ids else service.report.restorable
     if zones:
-        service.lights.set_kept(theirs=service.lights.look.theirs | {zone.id for zone in zones})
+        service.engine.set_kept(theirs=service.engine.look.theirs | {zone.id for zone in zones})
         service.journal.add_event("kept theirs", "you", ", ".join(zone.layout.title for zone in zones))
     return Reply(service.report, message=f"Left to another program: {counted(len(zones), 'zone')}.")
 
@@ -116,25 +117,22 @@ async def _keep_theirs(request: requests.KeepTheirs, service: "Service") -> Repl
 @_answer.register(requests.TakeBack)
 async def _take_back_request(request: requests.TakeBack, service: "Service") -> Reply:
     ids = await _select_zones(service, request.zones)
-    _take_back(service, ids or list(service.lights.look.theirs))
+    _take_back(service, ids or list(service.engine.look.theirs))
     return await _confirmed(service, ids)
 
 
 @_answer.register(requests.Pause)
 async def _pause(request: requests.Pause, service: "Service") -> Reply:
-    lights = service.lights
-    await lights.connection.current()
-    if request.paused != lights.paused:
-        service.journal.remember("paused", request.paused)
+    engine = service.engine
+    await engine.roster.connection.current()
+    if request.paused != engine.paused:
+        engine.set_paused(request.paused)
         service.journal.add_event("pause", "you", "paused" if request.paused else "resumed")
-        lights.paused = request.paused
-        if not request.paused:  # a wake or a restart may have gone by unanswered
+        if not request.paused:
             service.update_night()
-            lights.resend_where_free()
-            lights.order(Order())
+            engine.enqueue(Cause.RESUME)
         if service.resident:
             service.automations.catch_up()
-        service.changed()
     message = (
         "Paused: Holdlight writes only when you ask it to." if request.paused else "Automatic writes are on."
     )
@@ -145,6 +143,7 @@ async def _pause(request: requests.Pause, service: "Service") -> Reply:
 async def _snooze(request: requests.Snooze, service: "Service") -> Reply:
     service.journal.remember("snoozed_until", time.time() + request.minutes * 60)
     service.changed()
+    await service.engine.confirm(keys=())
     quiet = f"No drift notifications for {counted(request.minutes, 'minute')}."
     return Reply(
         service.report, message=quiet if request.minutes else "Drift notifications are no longer snoozed."
@@ -169,6 +168,24 @@ async def _edit_devices(request: requests.EditDevices, service: "Service") -> Re
     return await _confirmed(service, ids)
 
 
+@_answer.register(requests.Headers)
+async def _headers(request: requests.Headers, service: "Service") -> Reply:
+    await _status(requests.Status(), service)
+    _require_server(service)
+    empty = [zone.layout for zone in service.report.empty_headers]
+    ids = tuple(layout.id for layout in empty)
+    headers = counted(len(ids), "header")
+    if not ids:
+        return Reply(service.report, (), "No header is empty.")
+    if request.answer == "light":
+        service.rig_editor.light_uncounted(empty)
+        return await _confirmed(service, ids)
+    if request.answer == "unused":
+        service.rig_editor.edit_zones(requests.EditZones(ids, ignore=True), list(ids), service.report)
+        return replace(await _confirmed(service, ids), message=f"Marked as unused: {headers}.")
+    return Reply(service.report, ids)
+
+
 @_answer.register(requests.Forget)
 async def _forget(request: requests.Forget, service: "Service") -> Reply:
     ids = await _select_zones(service, request.zones)
@@ -180,7 +197,7 @@ async def _forget(request: requests.Forget, service: "Service") -> Reply:
 
 @_answer.register(requests.SameDevice)
 async def _same_device(request: requests.SameDevice, service: "Service") -> Reply:
-    await service.lights.connection.current()
+    await service.engine.roster.connection.current()
     _require_server(service)
     service.rig_editor.answer(request.question, request.known)
     return await _confirmed(service)
@@ -189,16 +206,20 @@ async def _same_device(request: requests.SameDevice, service: "Service") -> Repl
 @_answer.register(requests.Identify)
 async def _identify(request: requests.Identify, service: "Service") -> Reply:
     named = await _select(service, request.zones)
-    ids = zones_of(service.lights.rig.value, named)
+    ids = zones_of(service.engine.rig.value, named)
     _require_server(service)
     try:
         await service.patterns.blink(ids, request.seconds)
     finally:
         service.patterns.clear(ids)
-    message = (
-        f"OpenRGB reported the test pattern on {counted(len(ids), 'zone')}. Only you can see what lit up."
-    )
-    return replace(await _confirmed(service, ids), message=message)
+    reply = await _confirmed(service, ids)
+    lanes = [service.engine.lanes.get(key) for key in _keys(ids) or ()]
+    zones = counted(len(ids), "zone")
+    if all(lane and not lane.channel.echo.inexact for lane in lanes):
+        return replace(
+            reply, message=f"OpenRGB reported the test pattern on {zones}. Only you can see what lit up."
+        )
+    return replace(reply, message=f"The test pattern was sent to {zones}; {CANNOT_CONFIRM}.")
 
 
 @_answer.register(requests.Scenes)
@@ -230,17 +251,17 @@ async def _launch(request: requests.Launch, service: "Service") -> Reply:
 
 
 async def _select(service: "Service", names: Sequence[str]) -> list[str]:
-    await service.lights.connection.current()
-    if names and not service.lights.rig.value.devices:
+    await service.engine.roster.connection.current()
+    if names and not service.engine.rig.value.devices:
         _require_server(service)
-    return select(service.lights.rig.value, names) if names else []
+    return select(service.engine.rig.value, names) if names else []
 
 
 async def _select_zones(service: "Service", names: Sequence[str]) -> list[str]:
     """For requests that are about whole zones."""
     ids = await _select(service, names)
     for id in ids:
-        (whole,) = zones_of(service.lights.rig.value, [id])
+        (whole,) = zones_of(service.engine.rig.value, [id])
         if id != whole:
             raise BadInput(
                 f"{id.rpartition('/')[2]!r} is a part of the zone {whole}. Name the zone for this."
@@ -267,19 +288,19 @@ def _keys(ids: Sequence[str]) -> list[str] | None:
 
 
 def _addressed(service: "Service", ids: Sequence[str]) -> tuple[str, ...] | None:
-    return tuple(zones_of(service.lights.rig.value, ids)) or None
+    return tuple(zones_of(service.engine.rig.value, ids)) or None
 
 
 def _take_back(service: "Service", ids: Sequence[str]) -> None:
-    lights = service.lights
-    if lights.look.theirs.intersection(ids):
-        with lights.retargeting(RESEND):
-            lights.set_kept(theirs=lights.look.theirs.difference(ids))
+    engine = service.engine
+    if engine.look.theirs.intersection(ids):
+        with engine.retargeting(Cause.RESEND):
+            engine.set_kept(theirs=engine.look.theirs.difference(ids))
 
 
 async def _confirmed(service: "Service", ids: Sequence[str] = ()) -> Reply:
     """The report once the writes are done. A single command waits for all, as its process is about to end."""
     if service.resident:
         service.automations.drift.owner_stepped_in()
-    await service.lights.settled(_keys(ids) if service.resident else None)
+    await service.engine.confirm(_keys(ids) if service.resident else None)
     return Reply(service.report, _addressed(service, ids))

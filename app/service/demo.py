@@ -55,10 +55,10 @@ class Demo:
     async def start(self) -> None:
         service = self._service
         await self.simulator.start()
-        service.lights.resends_on_arrival = True  # the simulated hardware has just been switched on
-        service.lights.flash.reset()
-        if not service.lights.rig.value.devices:
-            service.lights.rig.edit(lambda _: self._rig_as_set_up())
+        service.engine.greets_devices = True  # the simulated hardware has just been switched on
+        service.engine.flash.reset()
+        if not service.engine.rig.value.devices:
+            service.engine.rig.edit(lambda _: self._rig_as_set_up())
         if service.scenes.current is None:
             service.scenes.declare(service.scenes.named(self._spec.scene), "the demo")
 
@@ -94,7 +94,7 @@ class Demo:
 
     def toggle_cooler(self) -> None:
         self._cooler.power_cycle()
-        self._service.lights.stop_expecting()  # the demo has no slow start to excuse it
+        self._service.engine.roster.stop_expecting()  # the demo has no slow start to excuse it
         without = [machine for machine in self._machines if machine is not self._cooler]
         self.simulator.plug(without if self.cooler_plugged_in else self._machines)
 
@@ -102,7 +102,7 @@ class Demo:
         """Swaps between the PC as it was set up and one whose map is wrong in four ways."""
         self.rewired = not self.rewired
         self._service.journal.remember("rewired", self.rewired)
-        self._service.lights.rig.edit(lambda _: self._rig_as_set_up())
+        self._service.engine.rig.edit(lambda _: self._rig_as_set_up())
         self._wire()
         self.simulator.plug(self._machines, rescan=True)
 

@@ -4,20 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from app.lighting.report import Report, State, ZoneReport, counted
-from app.service.flash import ALL_PER_DAY
+from app.engine.policy import ALL_PER_DAY
+from app.lighting.report import Report, State, Why, ZoneReport, counted
+from app.service.remedies import EMPTY_HEADERS, list_headers, remedy_for
 from app.service.requests import Check
 
 if TYPE_CHECKING:
     from app.service.service import Service
 
-FIXES = {
-    State.DRIFTED: "Run `holdlight apply`, or press Restore.",
-    State.MISSING: "Rescan in OpenRGB. If it is gone for good: holdlight zone NAME --forget",
-    State.UNKNOWN: "Answer any question in `holdlight status`; otherwise restart OpenRGB.",
-    State.DEFERRED: "Wait until midnight, or run `holdlight apply` to spend a write now.",
-    State.EMPTY: "Give its length with `holdlight zone NAME --leds N`, or mark it unused with --ignore.",
-}
 NO_DEVICES = "Check that OpenRGB itself lists your devices; it may lack permission to reach USB and I2C."
 NOT_RUNNING = "Start `holdlight` or `holdlight watch`."
 
@@ -28,9 +22,11 @@ def examine(service: "Service") -> Iterator[Check]:
     if report.protocol:
         for key, zones in groupby(report.zones, lambda zone: zone.layout.device_id):
             yield from _device_checks(service, key, list(zones))
+        if empty := report.in_state(State.EMPTY):
+            yield Check("Devices", "Empty headers", "problem", list_headers(empty), EMPTY_HEADERS)
     for note in report.notes:
         yield Check("Files", "Problem", "problem", note, "Mend what the message names.")
-    for document in (service.settings, service.lights.rig):
+    for document in (service.settings, service.engine.rig):
         if not document.problem:
             state = str(document.path) if document.path.exists() else f"{document.path} (not written yet)"
             yield Check("Files", document.path.name, "ok", state)
@@ -66,16 +62,18 @@ def how_to_start(report: Report) -> str:
 
 def _device_checks(service: "Service", key: str, zones: list[ZoneReport]) -> Iterator[Check]:
     label = zones[0].layout.device_label
-    wrong = [zone for zone in zones if zone.state in FIXES]
+    wrong = [zone for zone in zones if remedy_for(zone)]
     for zone in wrong:
-        level = "warning" if zone.state is State.DEFERRED else "problem"
-        yield Check("Devices", zone.layout.title, level, f"{zone.state}: {zone.reason}", FIXES[zone.state])  # type: ignore[arg-type]
-    if not wrong:
-        detail = service.report.only([zone.id for zone in zones]).summary
-        if unconfirmed := sum(zone.layout.unchecked for zone in zones):
+        mild = zone.state is State.DEFERRED or zone.why is Why.UNCONFIRMABLE
+        finding = f"{zone.state}: {zone.reason}"
+        yield Check("Devices", zone.layout.title, "warning" if mild else "problem", finding, remedy_for(zone))
+    set_up = [zone for zone in zones if zone.state is not State.EMPTY]
+    if set_up and not wrong:
+        detail = service.report.only([zone.id for zone in set_up]).summary
+        if unconfirmed := sum(zone.layout.unchecked for zone in set_up):
             detail += f"; {counted(unconfirmed, 'name')} not checked by eye"
         if any(zone.wears_flash for zone in zones):
-            detail += f"; {service.lights.flash.counts(key)[0]} of {ALL_PER_DAY} flash writes today"
+            detail += f"; {service.engine.flash.counts(key)[0]} of {ALL_PER_DAY} flash writes today"
         yield Check("Devices", label, "ok", detail)
     for zone in zones:
         if zone.layout.warning and zone.layout.unchecked:
@@ -117,7 +115,7 @@ def automation_checks(service: "Service") -> Iterator[Check]:
                 detail,
                 fixes.get(name, "Turn it off in Settings; this desktop does not tell."),
             )
-        elif service.lights.paused:
+        elif service.report.paused:
             found = ("warning", "Paused", "Run `holdlight resume`.")
         else:
             found = ("ok", f"Live. {detail or doing}", "")

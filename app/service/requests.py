@@ -89,6 +89,13 @@ class EditDevices(_Request, frozen=True):
     gamma: float | None = None
     white: str | None = None
     refresh_seconds: int | None = None
+    writes: str | None = None
+
+
+class Headers(_Request, frozen=True):
+    """Names every empty header, and answers for them all at once."""
+
+    answer: Literal["", "light", "unused"] = ""
 
 
 class Forget(_Request, frozen=True):
@@ -141,6 +148,7 @@ Request = (
     | Snooze
     | EditZones
     | EditDevices
+    | Headers
     | Forget
     | SameDevice
     | Identify

@@ -6,21 +6,21 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from app.engine.engine import Engine
+from app.engine.policy import Cause
 from app.errors import BadInput
 from app.lighting.identity import answered
-from app.lighting.report import Report
+from app.lighting.report import Layout, Report
 from app.lighting.rig import DeviceFacts, Rig, device_of
 from app.lighting.select import only_one, select
-from app.service.lane import Order
-from app.service.lights import Lights
 from app.service.requests import EditDevices, EditZones
 
 SEEN_FACTS = {"name", "leds", "order", "white", "gamma"}  # only the owner's eyes can settle these
 
 
 class RigEditor:
-    def __init__(self, lights: Lights) -> None:
-        self._lights = lights
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
 
     def edit_zones(self, request: EditZones, ids: list[str], report: Report) -> None:
         given = _given(request)
@@ -29,35 +29,25 @@ class RigEditor:
         for zone in report.only(ids).zones:
             layout = zone.layout
             if request.leds is not None:
-                if not zone.state.has_readback:
+                if not zone.has_readback:
                     raise BadInput(f"The limits of {layout.title} cannot be checked: {zone.reason}.")
-                if request.leds != layout.size and not layout.leds_min <= request.leds <= layout.leds_max:
-                    span = f"{layout.leds_min} to {layout.leds_max}" if layout.resizable else layout.size
-                    raise BadInput(f"{layout.title} takes {span} LEDs, not {request.leds}.")
+                if request.leds != layout.size and (objection := layout.sizes.objection(request.leds)):
+                    raise BadInput(f"{request.leds} is no size for {layout.title}: it {objection}.")
             size = request.leds or layout.facts.leds or layout.size
             parts = layout.facts.parts if request.parts is None and request.leds else request.parts
             if (total := sum(part.leds for part in parts or ())) > size:
                 raise BadInput(f"The parts add up to {total} LEDs, but {layout.title} would have {size}.")
 
-        def change(rig: Rig) -> Rig:
-            devices = dict(rig.devices)
-            for key, zone_key in map(rig.locate, ids):
-                device = devices[key]
-                if device.ignore and request.ignore is False:  # only this zone comes back
-                    alone = {
-                        other: replace(device.zone(other), ignore=True) for other in device.openrgb.zones
-                    }
-                    device = replace(device, ignore=False, zones=alone)
-                facts = device.zone(zone_key)
-                zones = device.zones | {
-                    zone_key: replace(facts, confirmed=_stamped(facts.confirmed, given), **given)
-                }
-                devices[key] = replace(device, zones=zones)
-            return replace(rig, devices=devices)
-
-        self._edit(change)
         if request.leds is not None:
-            self._lights.order(Order(), {device_of(id) for id in ids})
+            given["uncounted"] = False
+        self._edit(lambda rig: _with_zone_facts(rig, dict.fromkeys(ids, given)))
+        if request.leds is not None:
+            self._engine.enqueue(Cause.REQUEST, {device_of(id) for id in ids})
+
+    def light_uncounted(self, layouts: Sequence[Layout]) -> None:
+        """Gives empty headers more LEDs than an ordinary chain has."""
+        facts = {layout.id: {"leds": layout.sizes.uncounted, "uncounted": True} for layout in layouts}
+        self._edit(lambda rig: _with_zone_facts(rig, facts))
 
     def edit_devices(self, request: EditDevices, keys: list[str]) -> None:
         given = _given(request)
@@ -73,7 +63,7 @@ class RigEditor:
 
     def forget(self, ids: Sequence[str]) -> list[str]:
         """Returns those of these zones that were absent, and so forgotten."""
-        gone = [id for id in ids if self._lights.find(id)[1] is None]
+        gone = [id for id in ids if self._engine.roster.find(id)[1] is None]
         if not gone:
             raise BadInput("OpenRGB still lists that, so it cannot be forgotten. Ignore it instead.")
 
@@ -91,37 +81,53 @@ class RigEditor:
             return replace(rig, devices=devices)
 
         self._edit(change)
-        self._lights.set_kept(theirs=self._lights.look.theirs.difference(gone))
+        self._engine.set_kept(theirs=self._engine.look.theirs.difference(gone))
         return gone
 
     def answer(self, number: int, known: str) -> None:
-        questions = list(self._lights.questions.items())
+        questions = list(self._engine.roster.questions.items())
         if not 1 <= number <= len(questions):
             raise BadInput(f"There is no question {number} about a device; {len(questions)} are open.")
         handle, question = questions[number - 1]
         key = None
         if known:
-            named = {device_of(id) for id in select(self._lights.rig.value, [known])}
+            named = {device_of(id) for id in select(self._engine.rig.value, [known])}
             keys = [key for key in question.candidates if key in named]
             if len(keys) != 1:
                 choices = ", ".join(f"{key}/" for key in question.candidates)
                 raise BadInput(f"{question.id} can be one of: {choices}")
             key = keys[0]
-        rig, key = answered(self._lights.rig.value, question, key)
-        self._lights.rig.edit(lambda _: rig)
-        self._lights.recognise({handle: key})
-        self._lights.order(Order(), [key])
+        rig, key = answered(self._engine.rig.value, question, key)
+        self._engine.rig.edit(lambda _: rig)
+        self._engine.roster.recognise({handle: key})
+        self._engine.enqueue(Cause.REQUEST, [key])
 
     def reload(self) -> None:
         """Takes in an edit made by hand."""
-        with self._lights.retargeting():
-            if self._lights.rig.reload():
-                self._lights.recognise()
+        with self._engine.retargeting(Cause.REQUEST):
+            if self._engine.rig.reload():
+                self._engine.roster.recognise()
 
     def _edit(self, change: Callable[[Rig], Rig]) -> None:
-        with self._lights.retargeting():
-            self._lights.rig.edit(change)
-            self._lights.recognise()
+        with self._engine.retargeting(Cause.REQUEST):
+            self._engine.rig.edit(change)
+            self._engine.roster.recognise()
+
+
+def _with_zone_facts(rig: Rig, facts_by_id: dict[str, dict[str, Any]]) -> Rig:
+    devices = dict(rig.devices)
+    for id, given in facts_by_id.items():
+        key, zone_key = rig.locate(id)
+        device = devices[key]
+        if device.ignore and given.get("ignore") is False:  # only this zone comes back
+            alone = {other: replace(device.zone(other), ignore=True) for other in device.openrgb.zones}
+            device = replace(device, ignore=False, zones=alone)
+        facts = device.zone(zone_key)
+        confirmed = facts.confirmed if given.get("uncounted") else _stamped(facts.confirmed, given)
+        devices[key] = replace(
+            device, zones=device.zones | {zone_key: replace(facts, confirmed=confirmed, **given)}
+        )
+    return replace(rig, devices=devices)
 
 
 def _given(request: EditZones | EditDevices) -> dict[str, Any]:

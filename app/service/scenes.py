@@ -8,13 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from app.bundled import resource
+from app.engine.engine import Engine
+from app.engine.policy import Cause
 from app.errors import BadInput, unknown
 from app.lighting.change import Change, changed
 from app.lighting.modes import named
 from app.lighting.rig import folded, zone_id
 from app.lighting.scene import FOLLOW, Scene, Source
-from app.service.lane import Order
-from app.service.lights import Lights
 from app.storage.journal import Revision
 
 MAX_NAME = 80
@@ -27,10 +27,10 @@ def built_in_scenes() -> dict[str, Scene]:
 
 
 class SceneKeeper:
-    def __init__(self, lights: Lights) -> None:
-        self._lights, self._journal = lights, lights.journal
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._journal = engine, engine.journal
         self.current = self._journal.latest()
-        lights.set_look(scene=self.scene)
+        engine.set_look(scene=self.scene)
 
     @property
     def scene(self) -> Scene:
@@ -41,7 +41,7 @@ class SceneKeeper:
         scene: Scene,
         author: str,
         keys: Sequence[str] | None = None,
-        automatic: bool = False,
+        cause: Cause = Cause.REQUEST,
         undoing_to: Revision | None = None,
     ) -> None:
         """Reconciles the devices with these keys, or all, and any other that the scene changes."""
@@ -55,13 +55,12 @@ class SceneKeeper:
             self.current = revision
             if revision.number % PRUNE_EVERY == 0:
                 self._journal.prune()
-        order = Order(automatic, new_scene=is_new)
         if keys is None:
-            self._lights.set_look(scene=self.scene, preview=None)
+            self._engine.set_look(scene=self.scene, preview=None)
         else:
-            with self._lights.retargeting(order):
-                self._lights.set_look(scene=self.scene, preview=None)
-        self._lights.order(order, keys)
+            with self._engine.retargeting(cause):
+                self._engine.set_look(scene=self.scene, preview=None)
+        self._engine.enqueue(cause, keys)
 
     def after(self, start: Scene, change: Change, ids: Sequence[str], source: Source) -> Scene:
         """The scene that a change leads to, checked against the rig."""
@@ -87,9 +86,9 @@ class SceneKeeper:
 
     def _effect_name(self, typed: str, ids: Sequence[str]) -> str:
         for id in ids:
-            if id != zone_id(*self._lights.rig.value.locate(id)):
+            if id != zone_id(*self._engine.rig.value.locate(id)):
                 raise BadInput("An effect runs on a whole zone, not on a part of one.")
-            lane, zone = self._lights.find(id)
+            lane, zone = self._engine.roster.find(id)
             if lane and zone:
                 offered = (*zone.modes, *lane.device.modes)
                 if (mode := named(offered, typed)) is None:

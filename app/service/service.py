@@ -1,23 +1,24 @@
 """The service: the one owner of the scene and the one door to the lights."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Callable
-from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
+from app.engine.clock import Clock
+from app.engine.engine import Engine
+from app.engine.patterns import Patterns
+from app.engine.policy import Cause
+from app.engine.reporter import Reporter
 from app.errors import BadInput
 from app.lighting.change import Change, changed
 from app.lighting.report import Report
 from app.lighting.rig import Rig
 from app.service.answers import answer
-from app.service.lane import Order
-from app.service.lights import Lights
-from app.service.patterns import Patterns
-from app.service.reporter import Reporter
 from app.service.requests import Reply, Request
 from app.service.rig_editor import RigEditor
 from app.service.scenes import SceneKeeper
@@ -32,9 +33,13 @@ if TYPE_CHECKING:
     from app.service.automations.group import Automations
     from app.service.demo import Demo
 
+TIDYING_SECONDS = 5
+
 
 class Service:
-    def __init__(self, places: Places, server: str = "", resident: bool = False) -> None:
+    def __init__(
+        self, places: Places, server: str = "", resident: bool = False, clock: Clock | None = None
+    ) -> None:
         """`server` overrides the settings. A resident service keeps running; start its automations."""
         self.places, self.resident, self.named_server = places, resident, server
         self.demo: Demo | None = None
@@ -47,14 +52,14 @@ class Service:
         try:
             self.settings = Document(places.settings, Settings, self.journal, strict=not resident)
             rig = Document(places.rig, Rig, self.journal, strict=not resident)
-            self.lights = Lights(self.journal, rig, resident, self.changed)
-            self.scenes = SceneKeeper(self.lights)
+            self.engine = Engine(self.journal, rig, clock or Clock(), resident, self.changed)
+            self.scenes = SceneKeeper(self.engine)
         except BaseException:
             self.journal.database.close()
             raise
-        self.rig_editor = RigEditor(self.lights)
-        self.patterns = Patterns(self.lights)
-        self._reporter = Reporter(self.lights)
+        self.rig_editor = RigEditor(self.engine)
+        self.patterns = Patterns(self.engine)
+        self._reporter = Reporter(self.engine)
 
     @cached_property
     def automations(self) -> "Automations":
@@ -77,18 +82,27 @@ class Service:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self.lights.look.patterns:
-            self.patterns.clear(list(self.lights.look.patterns))
-            await self.lights.settled()
         self._subscribers.clear()
+        await self.tasks.close(keeping="connection")
+        await self._leave_nothing_half_done()
         await self.tasks.close()
-        self.lights.close()
+        self.engine.close()
         if self.resident:
             await self.automations.close()
         if self.demo:
             await self.demo.stop()
         await asyncio.sleep(0)  # lets the sockets finish closing
         self.journal.database.close()
+
+    async def _leave_nothing_half_done(self) -> None:
+        """A quit or Ctrl-C must not leave a test pattern on, or a mode without its colours."""
+        engine = self.engine
+        self.patterns.clear(list(engine.look.patterns))
+        engine.resident = False  # nobody will be there to send the repeats later
+        if any(lane.applying for lane in engine.lanes.values()):
+            with contextlib.suppress(TimeoutError):  # what is left of a pattern is put back at the next start
+                async with asyncio.timeout(TIDYING_SECONDS):
+                    await engine.confirm()
 
     async def ask(self, request: Request) -> Reply:
         return await answer(self, request)
@@ -97,28 +111,29 @@ class Service:
     def report(self) -> Report:
         """From the latest readback, without asking OpenRGB."""
         if self._report is None:
-            lights, connection = self.lights, self.lights.connection
+            engine, roster = self.engine, self.engine.roster
+            connection = roster.connection
             zones = self._reporter.zones()
-            link = connection.link if lights.listed else None
-            notes = (self.settings.problem, lights.rig.problem, lights.unsaved, self.journal.problem)
+            link = connection.link if roster.listed else None
+            notes = (self.settings.problem, engine.rig.problem, roster.unsaved, self.journal.problem)
             self._report = Report(
                 scene=self.scenes.scene,
                 revision=self.scenes.current.number if self.scenes.current else None,
                 zones=zones,
-                server=f"{connection.host}:{connection.port}",
+                server=":".join(map(str, connection.address)),
                 protocol=link.protocol if link else None,
                 problem="" if link else connection.problem,
-                waiting=lights.expecting_devices,
+                waiting=roster.expecting_devices,
                 last_read=self._reporter.last_read,
-                paused=lights.paused,
+                paused=engine.paused,
                 demo=self.places.demo,
                 overlay="Off while locked"
-                if lights.look.dark
+                if engine.look.absence
                 else "Night hours"
-                if lights.look.night
+                if engine.look.night
                 else "",
                 unreadable=len(connection.unreadable),
-                questions=tuple(lights.questions.values()),
+                questions=tuple(roster.questions.values()),
                 notes=(*filter(None, notes), *connection.unreadable, *self.tasks.failures.values()),
             )
         return self._report
@@ -143,14 +158,16 @@ class Service:
             callback()
 
     def set_watched(self, watched: bool) -> None:
-        self.lights.watched = watched
+        self.engine.watched = watched
         self.changed()
 
     def preview(self, change: Change | None) -> None:
         """Shows a slider's value on the devices that are free to write, without declaring it."""
         scene = self.scenes.scene
-        with self.lights.retargeting():
-            self.lights.set_look(preview=changed(scene, change, (), scene.source) if change else None)
+        if change:
+            self.engine.overlay(Cause.PREVIEW, preview=changed(scene, change, (), scene.source))
+        else:
+            self.engine.overlay(Cause.RETURN, preview=None)
 
     def set_setting(self, section: str, **values: Any) -> None:
         self.reload_files()
@@ -169,11 +186,12 @@ class Service:
     def update_night(self) -> bool:
         """Returns whether night began or ended."""
         night = self.settings.value.night
-        wanted = (night.brightness, night.warmth) if night.covers(datetime.now().time()) else None
-        if wanted == self.lights.look.night or (self.lights.paused and self.lights.listed):
+        wanted = (night.brightness, night.warmth) if night.covers(self.engine.clock.now().time()) else None
+        if wanted == self.engine.look.night:
             return False
-        with self.lights.retargeting(Order(automatic=True, new_scene=True)):
-            self.lights.set_look(night=wanted)
+        if self.engine.roster.listed:
+            return self.engine.overlay(Cause.AUTOMATIC, night=wanted)
+        self.engine.set_look(night=wanted)  # each device gets it as it arrives
         return True
 
     @property
@@ -189,11 +207,11 @@ class Service:
             )
 
     def _take_in_settings(self, before: Settings | None = None) -> None:
-        lights, now = self.lights, self.settings.value
-        lights.fades = self.resident and now.lights.fades
-        if self.address != (lights.connection.host, lights.connection.port):
-            lights.aim_at(*self.address)
-            self.tasks.start("connection", lights.connection.run())
+        roster, now = self.engine.roster, self.settings.value
+        self.engine.fades = self.resident and now.lights.fades
+        if self.address != roster.connection.address:
+            roster.aim_at(self.address)
+            self.tasks.start("connection", roster.connection.run())
         if before and self.resident:
             if replace(before.wallpaper, follow=now.wallpaper.follow) != now.wallpaper:
                 self.automations.restart_wallpaper()

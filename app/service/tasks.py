@@ -28,11 +28,11 @@ class Tasks:
         if task := self._named.get(name):
             task.cancel()
 
-    async def close(self) -> None:
-        while self._alive:
-            for task in self._alive:
+    async def close(self, keeping: str = "") -> None:
+        while ending := [task for task in self._alive if task.get_name() != keeping]:
+            for task in ending:
                 task.cancel()
-            await asyncio.wait(self._alive)
+            await asyncio.wait(ending)
 
     def _ended(self, task: asyncio.Task[Any]) -> None:
         self._alive.discard(task)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from app.desktop.signals import tidy_up_if_terminated
 from app.errors import HoldlightError
 from app.service import local_socket
 from app.service.local_socket import Envelope, SocketServer
@@ -39,8 +40,9 @@ class CommandDoor:
         try:
             from app.service.service import Service
 
-            async with Service(self.places, self._server) as service:
-                return await service.ask(request)
+            with tidy_up_if_terminated():
+                async with Service(self.places, self._server) as service:
+                    return await service.ask(request)
         finally:
             turn.release()
 

@@ -79,8 +79,8 @@ class Shell:
         await asyncio.sleep(ICON_SECONDS)
         service.automations.start(TrayNotifier(self.tray))
         service.tasks.start("tray host", watch_tray_host(self.tray.appear))
-        await service.lights.connection.current()
-        await service.lights.settled()
+        await service.engine.roster.connection.current()
+        await service.engine.settled()
         self.window.ensurePolished()  # so that the first click finds it ready
         if at_login:
             service.automations.log.fired("autostart", f"Started: {service.report.summary}")

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from app.lighting.report import Report, State
+from app.lighting.report import Report, State, Why
 from app.service.requests import KeepTheirs, Pause, Restore
 from app.ui.actions import Actions
 from app.ui.theme import theme
@@ -18,7 +18,7 @@ class Banner(QWidget):
         self._demo = label("Demo", "badge")
         self.restore = button("Restore", lambda: actions.send(Restore()), "primary")
         self.keep = button("Keep theirs", lambda: actions.send(KeepTheirs()))
-        self.pause = button("Pause", lambda: actions.send(Pause(not actions.service.lights.paused)))
+        self.pause = button("Pause", lambda: actions.send(Pause(not actions.service.engine.paused)))
         self.summary.setMinimumWidth(40)
         words = column(
             row(self.summary, column(STRETCH, self._demo, STRETCH), STRETCH), self._detail, spacing=0
@@ -39,7 +39,8 @@ class Banner(QWidget):
         details = ("Paused: no automatic writes" * report.paused, report.overlay, server, live)
         self._detail.setText(" · ".join(filter(None, details)))
         self._demo.setVisible(report.demo)
-        self.restore.setVisible(bool(report.in_state(State.DRIFTED, State.DEFERRED)))
-        self.keep.setVisible(bool(report.in_state(State.DRIFTED)))
+        slept = any(zone.why is Why.SLEPT for zone in report.zones)
+        self.restore.setVisible(bool(report.restorable or report.in_state(State.DEFERRED)) or slept)
+        self.keep.setVisible(bool(report.restorable))
         self.pause.setVisible(report.revision is not None)
         self.pause.setText("Resume" if report.paused else "Pause")

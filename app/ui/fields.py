@@ -54,8 +54,8 @@ def number_field(title: str, edited: Edited, least: float, most: float, decimals
 def choice_field(title: str, edited: Edited, choices: Sequence[str]) -> Field:
     box = named(_Choices(), title)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    box.setMaximumWidth(120)
     box.addItems(choices)
+    box.setMaximumWidth(max(120, box.sizeHint().width() + 24))
     box.textActivated.connect(edited)
     return Field(title, box, box.setCurrentText)
 

@@ -6,11 +6,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox
 
+from app.engine.patterns import WHITE, OneColour
+from app.errors import HoldlightError
 from app.lighting.counting import FAN_PRESETS, LONGEST, Count, channel_order
 from app.lighting.report import Layout
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
-from app.service.patterns import WHITE, OneColour
 from app.service.requests import EditZones
 from app.service.service import Service
 from app.ui.prompt import Prompt
@@ -36,6 +37,10 @@ class GuidedSetup:
                 try:
                     if facts := await self._interview(layout, zone.wears_flash):
                         await self._service.ask(EditZones((id,), **facts))
+                except HoldlightError as problem:
+                    self._service.patterns.clear([id])
+                    answer = "Go on to the next" if number < len(ids) else "Finish"
+                    await self._ask("This zone is not set up", str(problem), [answer])
                 finally:
                     self._service.patterns.clear([id])
 
@@ -58,7 +63,9 @@ class GuidedSetup:
         if answer == "Nothing":
             return nothing
         facts: dict[str, Any] = {"name": name.text().strip() or layout.zone, "ignore": False}
-        if layout.resizable:
+        if layout.sizes.counts_fans and layout.sizes.resizable:
+            facts |= await self._fans(layout)
+        elif layout.sizes.resizable:
             facts |= await self._length(layout, facts["name"])
         if facts.get("leds") == 0:
             return nothing
@@ -68,7 +75,14 @@ class GuidedSetup:
             facts |= await self._white(layout, size, order, wears_flash)
         return facts
 
+    async def _fans(self, layout: Layout) -> dict[str, Any]:
+        numbers = [str(number) for number in range(max(layout.sizes.least, 1), layout.sizes.most + 1)]
+        help = "This hub counts fans, not LEDs."
+        answer = await self._ask("How many fans are on it?", help, [*numbers, SKIP], suggest=False)
+        return {} if answer == SKIP else {"leds": int(answer), "parts": ()}
+
     async def _length(self, layout: Layout, name: str) -> dict[str, Any]:
+        sizes = layout.sizes
         await self._show(layout.id, Pattern(WHITE))
         fan, number = (
             named(QComboBox(), "Kind of fan"),
@@ -86,21 +100,21 @@ class GuidedSetup:
                 return {}
             if answer == "Count them":
                 try:
-                    return {"leds": await self._count(layout), "parts": ()}
+                    return {"leds": sizes.holding(await self._count(layout)), "parts": ()}
                 except OneColour as problem:
                     help = f"{problem} Pick its fans, or skip this and type the number on its page."
                     continue
             each, fans = fan.currentData(), number.value()
-            if layout.leds_min <= each * fans <= layout.leds_max:
+            if sizes.least <= each * fans <= sizes.most:
                 return {
-                    "leds": each * fans,
+                    "leds": sizes.holding(each * fans),
                     "parts": tuple(Part(f"{name} {n + 1}", each) for n in range(fans)),
                 }
-            help = f"That makes {each * fans} LEDs, and it takes {layout.leds_min} to {layout.leds_max}."
+            help = f"That makes {each * fans} LEDs, and it takes {sizes.least} to {sizes.most}."
 
     async def _count(self, layout: Layout) -> int:
-        longest = min(layout.leds_max, LONGEST)
-        count = Count(min(layout.leds_min, longest), longest)
+        longest = layout.sizes.holding(LONGEST)
+        count = Count(min(layout.sizes.least, longest), longest)
         while not count.done:
             await self._show(layout.id, Pattern(WHITE, count.probe - 1, longest))
             help = f"Even one LED counts. At most {count.answers_left} to go."

@@ -12,7 +12,7 @@ from app.errors import HoldlightError
 from app.lighting.identity import Question
 from app.lighting.report import Report, State, counted
 from app.service.doctor import NO_DEVICES, how_to_start
-from app.service.requests import Apply, EditDevices, EditZones, SameDevice
+from app.service.requests import Apply, EditDevices, Headers, SameDevice
 from app.ui.actions import Actions
 from app.ui.widgets import (
     STRETCH,
@@ -90,13 +90,18 @@ class Notices(QWidget):
         elif devices:
             yield self._first_start(devices, wallpaper)
         elif empty:
-            yield _notice(
-                f"No LEDs are set up on {counted(len(empty), 'header')}, so fans there stay dark.",
-                button("Set up", lambda: self.set_up.emit(empty), "primary"),
-                button(
-                    "Nothing is plugged in", lambda: self._actions.send(EditZones(tuple(empty), ignore=True))
-                ),
-            )
+            yield self._empty_headers(empty)
+
+    def _empty_headers(self, empty: list[str]) -> QWidget:
+        send = self._actions.send
+        text = f"No LEDs are set up on {counted(len(empty), 'header')}. Is anything plugged in there?"
+        choices = row(
+            button("Light them without counting", lambda: send(Headers("light")), "primary"),
+            button("Set up", lambda: self.set_up.emit(empty)),
+            button("Nothing is plugged in", lambda: send(Headers("unused"))),
+            STRETCH,
+        )
+        return card(column(label(text, wrap=True), choices), "notice")
 
     def _no_server(self, report: Report) -> QWidget:
         host, port = self._service.address
@@ -111,7 +116,7 @@ class Notices(QWidget):
         return card(column(heading, label(how_to_start(report), "muted", wrap=True), choices), "notice")
 
     def _question(self, question: Question) -> QWidget:
-        send, labels = self._actions.send, self._service.lights.rig.value.labels()
+        send, labels = self._actions.send, self._service.engine.rig.value.labels()
         answers = [
             button(f"It is {labels[key][:28]}", partial(send, SameDevice(1, f"{key}/")))
             for key in question.candidates
@@ -124,7 +129,7 @@ class Notices(QWidget):
         ticks = QGridLayout()
         for number, (key, name) in enumerate(devices.items()):
             tick = checkbox(name[:28], partial(self._tick, key))
-            tick.setChecked(not self._service.lights.facts(key).ignore)
+            tick.setChecked(not self._service.engine.facts(key).ignore)
             ticks.addWidget(tick, *divmod(number, 3))
         area = scrolling(holder(ticks))
         area.setFixedHeight(min(ticks.rowCount(), 4) * 26)

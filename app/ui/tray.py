@@ -27,7 +27,7 @@ class Tray:
         self._power = menu.addAction("", lambda: actions.change(power=not service.scenes.scene.power))
         menu.addMenu(SceneMenu(actions, menu))
         menu.addSeparator()
-        self._pause = menu.addAction("", lambda: actions.send(Pause(not service.lights.paused)))
+        self._pause = menu.addAction("", lambda: actions.send(Pause(not service.engine.paused)))
         self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if service.snoozed else 60)))
         menu.addSeparator()
         menu.addAction("Quit", quit)
@@ -47,7 +47,7 @@ class Tray:
 
     @property
     def _drifted(self) -> bool:
-        return bool(self._service.report.in_state(State.DRIFTED))
+        return bool(self._service.report.restorable)
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason != QSystemTrayIcon.ActivationReason.Context:

@@ -127,9 +127,7 @@ class Window(QWidget):
 
     def _unchecked(self, report: Report) -> list[str]:
         there = (
-            zone
-            for zone in report.zones
-            if zone.state.has_readback and (zone.layout.leds_max or zone.reported)
+            zone for zone in report.zones if zone.has_readback and (zone.layout.sizes.most or zone.reported)
         )
         return [zone.id for zone in there if zone.layout.unchecked and not zone.theirs]
 

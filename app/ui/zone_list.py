@@ -154,7 +154,7 @@ class _Painter(QStyledItemDelegate):
         unmanaged = zone.state is State.UNMANAGED
         name = row.text + " ?" * layout.unchecked
         _text(painter, places.name.adjusted(0, 0, -32, 0), name, colours.muted if unmanaged else colours.text)
-        if zone.reported or layout.resizable:
+        if zone.reported or layout.sizes.resizable:
             painter.setPen(QColor(colours.muted))
             painter.drawText(
                 places.name, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(layout.size)
@@ -175,15 +175,16 @@ class _Painter(QStyledItemDelegate):
             _text(painter, places.declared, zone.reason, colours.muted)
         elif zone.state is State.EMPTY:
             _text(painter, places.declared, "Set up…", colours.accent, bold=True)
-            _text(painter, places.reported, "no LEDs set up", colours.muted)
-        if zone.state is State.UNKNOWN:
-            painter.setOpacity(0.3)
+            _text(painter, places.reported, f"no {layout.sizes.unit} set up", colours.muted)
         marked = differing(zone.target, zone.reported) if zone.state is State.DRIFTED else set()
         for place, frame, effect, marks in (
             (places.declared, zone.target, zone.target_effect, set[int]()),
             (places.reported, zone.reported, zone.reported_effect, marked),
         ):
-            if effect and frame:
+            # Where only readback is in doubt, what is declared stays plain to see.
+            doubtful = zone.state is State.UNKNOWN and (place is places.reported or not zone.why)
+            painter.setOpacity(0.3 if doubtful else 1)
+            if effect and zone.reported:
                 _text(painter, place, f"≈ {effect}", colours.text)
             else:
                 draw_leds(painter, place, layout, frame, marks)

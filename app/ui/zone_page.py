@@ -1,10 +1,10 @@
 """One zone: what it shows, and what the owner knows about it and its device."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from app.colour.led import ORDERS
 from app.lighting.report import Report, ZoneReport
@@ -15,6 +15,8 @@ from app.ui.fields import choice_field, form, number_field, switch_field, text_f
 from app.ui.widgets import STRETCH, button, column, holder, label, row, scrolling, set_role
 from app.ui.zone_choice import ZoneChoice
 from app.ui.zone_list import ZoneList
+
+WRITES = {"": "Go by its driver", "free": "Never wears", "wearing": "Wears"}
 
 
 class ZonePage(QWidget):
@@ -54,6 +56,7 @@ class ZonePage(QWidget):
             "brightness": number_field("Own brightness", partial(device, "brightness"), 0, 100),
             "gamma": number_field("Gamma", partial(device, "gamma"), 1, 3, decimals=1),
             "refresh_seconds": number_field("Resend every (s)", partial(device, "refresh_seconds"), 0, 86400),
+            "writes": choice_field("Flash memory", self._edit_writes, list(WRITES.values())),
             "ignore": switch_field("Leave this device alone", partial(device, "ignore")),
         }
         facts = row(
@@ -82,7 +85,7 @@ class ZonePage(QWidget):
         self._take_back.setVisible(zone.theirs)
         self._forget.setVisible(zone.state.absent)
         for needs_device in (self._blink, self._set_up):
-            needs_device.setEnabled(zone.state.has_readback)
+            needs_device.setEnabled(zone.has_readback)
         set_role(self._set_up, "primary" if layout.unchecked else "")
         self.choice.show_zone(layout, report.scene)
         self.choice.setEnabled(not layout.ignored)
@@ -90,15 +93,21 @@ class ZonePage(QWidget):
         shown = {"leds": layout.facts.leds or layout.size, "parts": parts, "ignore": layout.ignored}
         for name, field in self.zone_fields.items():
             field.show(shown.get(name, getattr(layout.facts, name)))
-        self.zone_fields["leds"].widget.setEnabled(layout.resizable)
+        leds = cast(QDoubleSpinBox, self.zone_fields["leds"].widget)
+        leds.setEnabled(layout.sizes.resizable)
+        leds.setSuffix(" fans" if layout.sizes.counts_fans else "")
+        device = self._actions.service.engine.facts(layout.device_id)
         for name, field in self.device_fields.items():
-            field.show(getattr(self._actions.service.lights.facts(layout.device_id), name))
+            field.show(WRITES[device.writes] if name == "writes" else getattr(device, name))
 
     def _edit_zone(self, name: str, value: Any) -> None:
         self._actions.send(EditZones((self.id,), **{name: value}))
 
     def _edit_device(self, name: str, value: Any) -> None:
         self._actions.send(EditDevices((self.id,), **{name: value}))
+
+    def _edit_writes(self, shown: str) -> None:
+        self._edit_device("writes", next(writes for writes, words in WRITES.items() if words == shown))
 
     def _edit_parts(self, text: str) -> None:
         typed = [part for part in text.split(",") if part.strip()]
@@ -112,6 +121,7 @@ def _provenance(zone: ZoneReport) -> str:
         f"OpenRGB calls it {layout.zone}, on {layout.device}.",
         f"You confirmed: {seen}." if seen else "Nobody has checked what it lights.",
         "Writes wear its flash memory, so they are rationed." * zone.wears_flash,
+        "It is lit without counting: Set up finds its real length." if layout.facts.uncounted else "",
         layout.warning,
     )
     return " ".join(filter(None, lines))

@@ -27,7 +27,7 @@ def rows_of(zones: Sequence[ZoneReport], since: dict[str, str]) -> Iterator[Row]
         for zone in members:
             layout = zone.layout
             note = ""
-            if zone.state in (State.DRIFTED, State.DEFERRED):
+            if zone.why or zone.state is State.DEFERRED:
                 note = ", ".join(filter(None, (zone.reason, since.get(zone.id))))
             elif zone.state is State.IN_SYNC and zone.reason:
                 note = zone.reason

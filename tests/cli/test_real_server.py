@@ -119,12 +119,11 @@ async def test_a_resize_is_verified_and_comes_back_after_a_restart(openrgb):
         assert rival.devices[0].colors == [RGBColor(255, 0, 0)] * 45
 
 
-async def test_a_resize_that_is_acknowledged_and_ignored_exits_1(openrgb):
+async def test_a_resize_that_the_server_would_ignore_is_refused(openrgb):
     openrgb.configure([custom("Board", "motherboard", "HID: /dev/hidraw0", {"Header": (0, 60, 40)})]).start()
-    await holdlight("apply", "red")
-    result = await holdlight("zone", "Header", "--leds", "45", "--json")
-    assert result.status == 1
-    assert result.zone("Board")["reason"] == "the write did not hold: it has 40 LEDs, not 45"
+    result = await holdlight("zone", "Header", "--leds", "45")
+    assert result.status == 2
+    assert "cannot be resized" in result.err
 
 
 async def test_a_resize_past_the_limit_is_never_sent(openrgb):

@@ -22,6 +22,16 @@ from tests.support.real_server import HUB, KEYBOARD, openrgb_command, stick
 MODELS = list(catalogue())
 
 
+async def opened(host, port, newest=6):
+    link = await Link.connect(host, port, newest)
+    try:
+        await link.agree()
+    except BaseException:
+        link.close()
+        raise
+    return link
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_protocol_4_reads_as_openrgb_python_reads_it(model):
     body = describe(build(model).reported, 4)
@@ -41,7 +51,7 @@ def test_protocol_4_reads_as_openrgb_python_reads_it(model):
 
 async def test_the_real_server_gives_one_model_on_every_protocol(openrgb):
     openrgb.configure([stick(0x70)], [KEYBOARD, HUB], strip_leds=20).start()
-    link = await Link.open("127.0.0.1", openrgb.port)
+    link = await opened("127.0.0.1", openrgb.port)
     with contextlib.closing(link):
         newest = [await link.read(handle) for handle in await link.handles()]
     assert link.protocol == 6
@@ -50,8 +60,8 @@ async def test_the_real_server_gives_one_model_on_every_protocol(openrgb):
     def comparable(device):
         return replace(device, handle=0, modes=tuple(replace(mode, value=0) for mode in device.modes))
 
-    for protocol in (3, 4):
-        link = await Link.open("127.0.0.1", openrgb.port, newest=protocol)
+    for protocol in (3, 4, 5):
+        link = await opened("127.0.0.1", openrgb.port, newest=protocol)
         with contextlib.closing(link):
             older = [await link.read(handle) for handle in await link.handles()]
         assert list(map(comparable, older)) == list(map(comparable, newest))
@@ -83,17 +93,17 @@ async def test_openrgbs_own_client_lists_the_simulator(protocol, home):
     assert not waiting
 
 
-@pytest.mark.parametrize(("offered", "spoken"), [(3, 3), (4, 4), (5, 4), (6, 6)])
+@pytest.mark.parametrize(("offered", "spoken"), [(3, 3), (4, 4), (5, 5), (6, 6)])
 async def test_the_protocol_spoken(offered, spoken):
     async with simulated([build("g810")], offered) as simulator:
-        with contextlib.closing(await Link.open("127.0.0.1", simulator.port)) as link:
+        with contextlib.closing(await opened("127.0.0.1", simulator.port)) as link:
             (handle,) = await link.handles()
             assert (link.protocol, (await link.read(handle)).zones[0].slots) == (spoken, 117)
 
 
 async def test_a_request_for_an_unknown_id_ends_without_losing_the_connection():
     async with simulated([build("ene")]) as simulator:
-        with contextlib.closing(await Link.open("127.0.0.1", simulator.port)) as link:
+        with contextlib.closing(await opened("127.0.0.1", simulator.port)) as link:
             with pytest.raises(NoReadback):
                 await link.read(999)
             assert (await link.read(*await link.handles())).name == "ENE DRAM"
@@ -114,8 +124,8 @@ async def test_a_wrong_server_is_refused_with_the_cause(greeting, cause):
         writer.close()
 
     async with await asyncio.start_server(greet, "127.0.0.1", 0) as server:
-        with pytest.raises(Unreachable, match=cause):
-            await Link.open(*server.sockets[0].getsockname())
+        with pytest.raises((Unreachable, ProtocolError), match=cause):
+            await opened(*server.sockets[0].getsockname())
 
 
 def test_garbage_in_strings_and_an_unknown_type_are_survived():
@@ -125,7 +135,7 @@ def test_garbage_in_strings_and_an_unknown_type_are_survived():
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None)
-@given(st.sampled_from(["aorus", "g810", "msi"]), st.sampled_from([4, 6]), st.data())
+@given(st.sampled_from(["aorus", "g810", "msi"]), st.sampled_from([4, 5, 6]), st.data())
 def test_a_damaged_description_decodes_soundly_or_is_refused(model, protocol, data):
     intact = describe(build(model).reported, protocol)
     decoder, body = Decoder(protocol), bytearray(intact)

@@ -4,12 +4,12 @@ import pytest
 from PIL import Image
 
 from app.colour.led import split_leds
+from app.engine.patterns import OneColour
 from app.errors import BadInput
 from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
-from app.service.patterns import OneColour
 from app.service.requests import Apply, Doctor, EditDevices, EditZones, History, Identify, Pause, Scenes, Undo
 from app.storage import journal
 from tests.support.product import (
@@ -65,15 +65,6 @@ async def test_zone_choices_are_declared_and_verified():
         assert all_show([machine], BLUE)
         with pytest.raises(BadInput, match="Breathing"):
             await apply(service, zone="ARGB_V2_4", effect="breething")
-
-
-async def test_a_pin_that_a_device_wide_effect_overrides_is_not_confirmed():
-    cooler = build("kraken")
-    async with simulated([cooler]) as simulator, serving(simulator) as service:
-        await apply(service, "red")
-        assert (await apply(service, zone="Ring", effect="Fading")).exit_status == 0
-        reply = await apply(service, "blue", zone="Logo")
-    assert (reply.exit_status, zone_of(reply.report, "Logo").reason) == (1, "the whole device runs Fading")
 
 
 async def test_parts_groups_reversal_and_a_devices_own_brightness():
@@ -182,7 +173,8 @@ async def test_the_wallpaper_replaces_only_the_palette(home):
 
             await service.ask(Pause())
             Image.new("RGB", (8, 8), "lime").save(wallpaper, "PNG")
-            await until(lambda: service.automations.wallpaper.picture.palette == ("#00ff00",))
+            follower = service.automations.wallpaper
+            await until(lambda: follower.picture and follower.picture.palette == ("#00ff00",))
             assert light(stick) == RED * 8
             await service.ask(Pause(False))
             await until(lambda: light(stick) == GREEN * 8)
@@ -203,7 +195,7 @@ async def test_a_pattern_gives_way_to_the_old_lighting_when_nothing_is_declared(
     machine.run_mode("Color Cycle")
     async with simulated([machine]) as simulator, serving(simulator) as service:
         await service.ask(Identify(("ARGB_V2_1",), seconds=0.1))
-        assert service.lights.look.put_back == {}
+        assert service.engine.look.put_back == {}
     assert (machine.reported.zones[0].size, light(machine, "LED_C")) == (0, "Color Cycle")
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.hardware.simulator.catalogue import build
+from app.hardware.simulator.lies import ServerLies
 from app.hardware.simulator.machine import Fixture
 from app.hardware.simulator.server import Simulator
 from app.lighting.change import Change
@@ -68,8 +69,9 @@ def all_show(machines, colour):
 
 
 @contextlib.asynccontextmanager
-async def simulated(machines, protocol=6):
+async def simulated(machines, protocol=6, **lies):
     simulator = Simulator(machines, protocol)
+    simulator.lies = ServerLies(**lies)
     await simulator.start()
     simulator.address = f"127.0.0.1:{simulator.port}"
     try:
@@ -96,21 +98,27 @@ class Notices:
 
 
 @contextlib.asynccontextmanager
-async def serving(server, resident=True, fades=False):
+async def serving(server, resident=True, fades=False, clock=None):
     """A connected service. `server` is a simulator or a real one."""
-    service = Service(find_places(), server.address, resident)
+    service = Service(find_places(), server.address, resident, clock)
     service.notices = service.automations.drift.notifier = Notices()
     async with service:
         if resident:
             service.automations.start()
             service.set_setting("lights", fades=fades)
-        await service.lights.connection.current()
-        await service.lights.settled()
+        await service.engine.roster.connection.current()
+        await service.engine.settled()
         yield service
 
 
 async def apply(service, *colours, zone=None, **change):
     return await service.ask(Apply(Change((zone,) if zone else (), colours, **change)))
+
+
+def rival_writes(simulator, machine, colour=GREEN):
+    """Another program sets the first LED."""
+    machine.set_colours(0, colour)
+    simulator.announce(machine, colours_only=True)
 
 
 def zone_of(report, id):

@@ -38,8 +38,8 @@ async def demo():
     async with service:
         service.automations.start()
         service.set_setting("lights", fades=False)
-        await service.lights.connection.current()
-        await service.lights.settled()
+        await service.engine.roster.connection.current()
+        await service.engine.settled()
         yield service
 
 

@@ -5,6 +5,7 @@ import asyncio
 from PySide6.QtWidgets import QLineEdit, QSlider, QSpinBox
 
 from app.colour.led import split_leds
+from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
 from tests.support.product import RED, all_show, apply, board, light, serving, simulated, zone_of
 from tests.support.system import until
@@ -46,7 +47,7 @@ class Owner:
 
 
 async def test_the_whole_set_up_by_looking_at_the_case(monkeypatch):
-    monkeypatch.setattr("app.service.patterns.BLINK_SECONDS", 0.06)
+    monkeypatch.setattr("app.engine.patterns.BLINK_SECONDS", 0.06)
     async with demo() as service, window_on(service) as window:
         await click(window, "Rewire the case wrongly")
         await until(lambda: service.report.state is State.NEEDS_SETUP)
@@ -63,7 +64,7 @@ async def test_the_whole_set_up_by_looking_at_the_case(monkeypatch):
         await until(lambda: service.report.state is State.IN_SYNC)
         assert all(set(split_leds(shown)) == {RED} for shown in owner.sees().values())
         assert max(owner.counting_answers.values()) <= 11
-        facts = service.lights.rig.value.devices["x870e-aorus-xtreme-ai-top"].zones
+        facts = service.engine.rig.value.devices["x870e-aorus-xtreme-ai-top"].zones
         assert (facts["ARGB_V2_1"].order, facts["ARGB_V2_2"].leds, facts["ARGB_V2_4"].name) == (
             "GRB",
             45,
@@ -103,3 +104,29 @@ async def test_a_fan_preset_gives_length_and_parts_and_white_is_previewed():
         await until(lambda: zone_of(service.report, "ARGB_V2_1").state is State.IN_SYNC)
         assert [part.leds for part in zone_of(service.report, "ARGB_V2_1").layout.facts.parts] == [16] * 3
     assert light(machine, "ARGB_V2_1") == bytes((255, 176, 255)) * 48
+
+
+async def test_one_failing_zone_does_not_end_the_set_up_and_a_fan_hub_is_asked_for_fans():
+    stubborn, hub = board(), build("unihub_sl")
+    stubborn.faults.ignores_resize = True
+    async with (
+        simulated([stubborn, hub]) as simulator,
+        serving(simulator) as service,
+        window_on(service) as window,
+    ):
+        await apply(service, "red")
+        window.set_up([zone_of(service.report, zone).id for zone in ("ARGB_V2_1", "Channel 2")])
+        for answer in ("Go on to the next", "That is it", "2", "Skip"):
+            await click(window, answer)
+        await until(lambda: zone_of(service.report, "Channel 2").state is State.IN_SYNC)
+    assert hub.reported.zones[1].size == 2
+
+
+async def test_empty_headers_are_lit_in_one_click():
+    machine = board(ARGB_V2_1=48)
+    machine.resize(0, 0)
+    async with simulated([machine]) as simulator, serving(simulator) as service, window_on(service) as window:
+        await apply(service, "red")
+        await click(window, "Light them without counting")
+        await until(lambda: service.report.state is State.IN_SYNC)
+    assert all_show([machine], RED)

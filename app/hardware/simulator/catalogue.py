@@ -8,14 +8,18 @@ from openrgb.utils import ModeColors, ModeFlags
 
 from app.bundled import resource
 from app.colour.led import DARK
+from app.hardware.simulator.lies import DriverLies
 from app.hardware.simulator.machine import Fixture, Machine
-from app.lighting.device import AUTOMATIC_SAVE, Device, Mode, Zone
+from app.lighting.device import AUTOMATIC_SAVE, ENTIRE_DEVICE, Device, Mode, Zone
 
 MODE_WORDS = {
     "per-led": int(ModeFlags.HAS_PER_LED_COLOR),
     "mode-colour": int(ModeFlags.HAS_MODE_SPECIFIC_COLOR),
     "speed": int(ModeFlags.HAS_SPEED),
     "saves": AUTOMATIC_SAVE,
+    "entire": ENTIRE_DEVICE,
+    "unflagged": -int(ModeFlags.HAS_PER_LED_COLOR),
+    "no-colour-limit": 0,
 }
 
 
@@ -25,6 +29,7 @@ class ZoneSpec(Struct, frozen=True, forbid_unknown_fields=True):
     matrix: tuple[str, ...] = ()  # a row each, with a dot for a gap
     own_modes: bool = False
     effects_only: bool = False
+    finds_its_size: bool = False
 
 
 class DeviceSpec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,7 +40,9 @@ class DeviceSpec(Struct, frozen=True, forbid_unknown_fields=True):
     zones: tuple[ZoneSpec, ...]
     vendor: str = ""
     serial: str = ""
+    description: str = "Simulated device"
     brightness: tuple[int, int] | None = None
+    lies: DriverLies = DriverLies()
 
 
 @cache
@@ -47,27 +54,49 @@ def build(model: str | DeviceSpec, **changes: object) -> Machine:
     """A device just after power-on, in its last mode, with a fixture on each zone that has LEDs."""
     spec = msgspec.structs.replace(catalogue()[model] if isinstance(model, str) else model, **changes)
     modes = tuple(_mode(index, *named, spec.brightness) for index, named in enumerate(spec.modes.items()))
+    offered_to_zones = (mode for mode in modes if not mode.takes_entire_device)
+    zone_modes = tuple(msgspec.structs.replace(mode, index=n) for n, mode in enumerate(offered_to_zones))
     zones, start = [], 0
-    for index, zone in enumerate(spec.zones):
-        least, most, size = zone.leds
-        slots, numbers = 1 if zone.effects_only else size, iter(range(size))
-        matrix = tuple(tuple(None if cell == "." else next(numbers) for cell in row) for row in zone.matrix)
-        own = modes if zone.own_modes else ()
-        zones.append(Zone(index, zone.name, zone.name, False, least, most, size, start, slots, matrix, own))
-        start += slots
+    for index, zone_spec in enumerate(spec.zones):
+        zones.append(_zone(index, zone_spec, start, zone_modes))
+        start += zones[-1].slots
     device = Device(
-        0,
-        spec.kind,
-        spec.name,
-        spec.vendor,
-        spec.serial,
-        spec.location,
-        modes,
-        len(modes) - 1,
-        tuple(zones),
-        DARK * start,
+        handle=0,
+        kind=spec.kind,
+        name=spec.name,
+        vendor=spec.vendor,
+        serial=spec.serial,
+        location=spec.location,
+        modes=modes,
+        active_mode=len(modes) - 1,
+        zones=tuple(zones),
+        colours=DARK * start,
+        description=spec.description,
     )
-    return Machine(device, [Fixture(zone.name, zone.name, zone.size) for zone in zones if zone.size])
+    machine = Machine(
+        device, [Fixture(zone.name, zone.name, zone.size) for zone in zones if zone.size], spec.lies
+    )
+    machine.effects_only = {index for index, zone in enumerate(spec.zones) if zone.effects_only}
+    return machine
+
+
+def _zone(index: int, spec: ZoneSpec, start: int, modes: tuple[Mode, ...]) -> Zone:
+    least, most, size = spec.leds
+    numbers = iter(range(size))
+    return Zone(
+        index=index,
+        name=spec.name,
+        key=spec.name,
+        ring=False,
+        leds_min=least,
+        leds_max=most,
+        size=size,
+        start=start,
+        slots=min(size, 1) if spec.effects_only else size,
+        matrix=tuple(tuple(None if cell == "." else next(numbers) for cell in row) for row in spec.matrix),
+        modes=modes if spec.own_modes else (),
+        resizable=least != most and not spec.finds_its_size,
+    )
 
 
 def _mode(index: int, name: str, traits: str, brightness: tuple[int, int] | None) -> Mode:
@@ -78,7 +107,8 @@ def _mode(index: int, name: str, traits: str, brightness: tuple[int, int] | None
     colour_mode = (
         ModeColors.PER_LED if "per-led" in words else ModeColors.MODE_SPECIFIC if held else ModeColors.NONE
     )
-    limits = (0, fastest, dimmest, brightest, held, held)
+    colour_limit = 0 if "no-colour-limit" in words else held
+    limits = (0, fastest, dimmest, brightest, colour_limit, colour_limit)
     return Mode(
         index,
         name.encode(),

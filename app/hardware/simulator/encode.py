@@ -1,19 +1,19 @@
 """Describes a device as a server does, in protocols 3 to 6."""
 
 import struct
+from collections.abc import Collection
 
 from openrgb.utils import ZoneType
 
-from app.hardware.decode import EFFECTS_ONLY, NO_LED
+from app.hardware.decode import CONFIGURABLE_SIZE, EFFECTS_ONLY, NO_LED
 from app.hardware.packets import pack_colours, pack_mode, pack_text
 from app.lighting.device import KINDS, Device, Zone
 
-CONFIGURABLE_SIZE = 2
 LOCAL_DEVICE = 1
 
 
-def describe(device: Device, protocol: int) -> bytes:
-    texts = (device.name, device.vendor, "Simulated device", "", device.serial, device.location)
+def describe(device: Device, protocol: int, effects_only: Collection[int] = ()) -> bytes:
+    texts = (device.name, device.vendor, device.description, "", device.serial, device.location)
     leds = len(device.colours) // 3
     parts = [
         struct.pack("<i", KINDS.index(device.kind)),
@@ -21,7 +21,10 @@ def describe(device: Device, protocol: int) -> bytes:
         struct.pack("<Hi", len(device.modes), device.active_mode),
         *(pack_mode(mode, protocol) for mode in device.modes),
         struct.pack("<H", len(device.zones)),
-        *(_zone(zone, protocol) for zone in device.zones),
+        *(
+            _zone(zone, protocol, zone.index in effects_only or zone.slots != zone.size)
+            for zone in device.zones
+        ),
         struct.pack("<H", leds),
         (pack_text(b"LED") + (bytes(4) if protocol < 6 else b"")) * leds,
         pack_colours(device.colours),
@@ -31,8 +34,7 @@ def describe(device: Device, protocol: int) -> bytes:
     return b"".join(parts)
 
 
-def _zone(zone: Zone, protocol: int) -> bytes:
-    effects_only = zone.slots != zone.size
+def _zone(zone: Zone, protocol: int, effects_only: bool) -> bytes:
     kind = ZoneType.MATRIX if zone.matrix else ZoneType.SINGLE if zone.leds_max == 1 else ZoneType.LINEAR
     sizes = (1, 1, 1) if effects_only and protocol < 5 else (zone.leds_min, zone.leds_max, zone.size)
     cells = [NO_LED if led is None else led for row in zone.matrix for led in row]
@@ -40,8 +42,9 @@ def _zone(zone: Zone, protocol: int) -> bytes:
     data = pack_text(zone.name.encode()) + struct.pack("<iIIIH", kind, *sizes, len(matrix)) + matrix
     if protocol >= 4:
         data += struct.pack("<H", 0)  # no segments
-    if protocol >= 5:
-        data += struct.pack("<I", EFFECTS_ONLY if effects_only else CONFIGURABLE_SIZE * zone.resizable)
+    if protocol >= 5:  # only 1.0 has the flag for a size that can be set
+        sizeable = zone.resizable and protocol >= 6
+        data += struct.pack("<I", EFFECTS_ONLY if effects_only else CONFIGURABLE_SIZE if sizeable else 0)
     if protocol >= 6:
         data += struct.pack("<iH", zone.active_mode, len(zone.modes))
         data += b"".join(pack_mode(mode, protocol) for mode in zone.modes) + pack_text(b"")

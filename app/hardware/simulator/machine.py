@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from openrgb.utils import ModeFlags
 
 from app.colour.led import DARK, split_leds
-from app.lighting.device import Device, Mode, Zone
+from app.hardware.simulator.lies import DriverLies
+from app.lighting.device import AUTOMATIC_SAVE, Device, Mode, Zone
 from app.lighting.modes import is_steady, named
 
 POWER_ON_EFFECT = "Rainbow"
@@ -41,14 +42,19 @@ class Faults:
 
 
 class Machine:
-    def __init__(self, reported: Device, fixtures: list[Fixture]) -> None:
+    def __init__(self, reported: Device, fixtures: list[Fixture], lies: DriverLies) -> None:
         self.reported = reported
         self.fixtures = fixtures
+        self.lies = lies
+        self.effects_only: set[int] = set()  # zones that hold one colour, whatever their size
         self.faults = Faults()
         self.flash_writes = 0
         self.received: list[int] = []  # the kinds of the latest writes
         self._running: dict[int, Mode | None] = {}  # by zone; absent while the firmware's own effect runs
         self._frames: dict[int, bytes] = {}
+        self._dead: set[int] = set()  # zones that were given the fatal size
+        self._last_mode: int | None = None  # as the driver remembers them
+        self._last_frames: dict[int, bytes] = {}
 
     def power_cycle(self) -> None:
         """The hardware forgets; the server does not."""
@@ -58,7 +64,9 @@ class Machine:
     def shows(self, fixture: Fixture) -> bytes | str:
         """The light that a fixture gives, as RGB duty per LED, or the name of the effect that it runs."""
         zone = next((zone for zone in self.reported.zones if zone.name == fixture.zone), None)
-        if zone is None or zone.size == 0:
+        if zone and zone.size == 0 and self.lies.empty_headers_run_on:
+            return POWER_ON_EFFECT
+        if zone is None or zone.size == 0 or zone.index in self._dead:
             return DARK * fixture.leds
         mode = self._running.get(zone.index)
         if mode is None or not is_steady(mode):
@@ -87,16 +95,26 @@ class Machine:
         touched = [
             zone for zone in self.reported.zones if zone.start < end and start < zone.start + zone.slots
         ]
-        self._frames |= {zone.index: self.reported.colours_of(zone) for zone in touched}
-        self.flash_writes += any(
-            (mode := self.reported.mode_of(zone)) and mode.wears_flash for zone in touched
-        )
+        for zone in touched:
+            self._send_frame(zone.index, self.reported.colours_of(zone))
+        if any(self._saves(self.reported.mode_of(zone)) for zone in touched):
+            self.flash_writes += 1
 
-    def set_mode(self, sent: Mode, zone_index: int | None = None) -> None:
+    def set_zone_colours(self, zone: Zone, colours: bytes, reaches_leds: bool = True) -> None:
+        self.set_colours(zone.start, colours, reaches_leds and self.lies.zone_writes != "are lost")
+        if reaches_leds and self.lies.zone_writes == "become one colour":
+            self._send_frame(zone.index, colours[:3] * zone.slots)
+
+    def set_mode(self, sent: Mode, zone_index: int | None = None, checked: bool = False) -> None:
+        """`checked` is how OpenRGB 1.0 takes it."""
         device = self.reported
         zone = None if zone_index is None else device.zones[zone_index]
         modes = zone.modes if zone else device.modes
-        if not 0 <= sent.index < len(modes) or not _acceptable(modes[sent.index], sent):
+        if not 0 <= sent.index < len(modes) or sent.raw_name != modes[sent.index].raw_name:
+            return
+        if checked and not _acceptable(modes[sent.index], sent):
+            if zone is None and device.mode:  # the driver is called all the same, with the mode that it has
+                self.set_mode(device.mode)
             return
         mode = replace(sent, value=modes[sent.index].value, flags=modes[sent.index].flags)
         modes = (*modes[: sent.index], mode, *modes[sent.index + 1 :])
@@ -104,12 +122,18 @@ class Machine:
             self._put_zone(replace(zone, modes=modes, active_mode=sent.index))
         else:
             self.reported = replace(device, modes=modes, active_mode=sent.index)
-        self.flash_writes += mode.wears_flash
+        unchanged, self._last_mode = self._last_mode == mode.index, mode.index
+        if mode.name == self.lies.mute_mode or (unchanged and self.lies.skips_unchanged_mode):
+            return
+        if self._saves(mode):
+            self.flash_writes += 1
         for each in self.reported.zones:
             running = self.reported.mode_of(each)
             if zone_index in (None, each.index) and running != self._running.get(each.index):
                 self._running[each.index] = running
                 self._frames.pop(each.index, None)  # dark until colours are sent again
+            if mode.takes_entire_device:
+                self._send_frame(each.index, self.reported.colours_of(each))
 
     def run_mode(self, name: str, zone_index: int | None = None, **settings: object) -> None:
         """As another program would."""
@@ -128,10 +152,30 @@ class Machine:
         zone = self.reported.zones[index]
         if zone.resizable and not self.faults.ignores_resize:
             frames = [self.reported.colours_of(each) for each in self.reported.zones]
-            slots = size if zone.slots == zone.size else 1
+            slots = min(size, 1) if index in self.effects_only else size
             frames[index] = (frames[index] + DARK * slots)[: slots * 3]
             self._put_zone(replace(zone, size=size, slots=slots))
             self.reported = replace(self.reported, colours=b"".join(frames))
+            if size == self.lies.fatal_size:
+                self._dead.add(index)
+
+    def _send_frame(self, index: int, frame: bytes) -> None:
+        mode = self.reported.mode
+        if mode and mode.name == self.lies.mute_mode:
+            return
+        if self.lies.skips_unchanged_colours:
+            shown = split_leds(self._frames.get(index) or bytes(len(frame)))
+            last = split_leds(self._last_frames.get(index, b""))
+            self._last_frames[index] = frame
+            frame = b"".join(
+                shown[n] if last[n : n + 1] == [led] else led for n, led in enumerate(split_leds(frame))
+            )
+        self._frames[index] = frame
+
+    def _saves(self, mode: Mode | None) -> bool:
+        if self.lies.saves != "outside Direct":
+            return self.lies.saves == "always"
+        return mode is not None and (mode.name != "Direct" or bool(mode.flags & AUTOMATIC_SAVE))
 
     def _put_zone(self, changed: Zone) -> None:
         zones, start = [], 0
@@ -142,9 +186,8 @@ class Machine:
 
 
 def _acceptable(mode: Mode, sent: Mode) -> bool:
-    """OpenRGB 1.0 takes a mode only if its name and limits come back unchanged, with settings inside them."""
+    """OpenRGB 1.0 takes a mode only if its limits come back unchanged, with settings inside them."""
     limits = (
-        "raw_name",
         "speed_min",
         "speed_max",
         "brightness_min",
@@ -157,6 +200,8 @@ def _acceptable(mode: Mode, sent: Mode) -> bool:
         (mode.brightness_min, sent.brightness, mode.brightness_max),
         (mode.colours_min, len(sent.colours) // 3, mode.colours_max),
     )
-    return all(getattr(mode, name) == getattr(sent, name) for name in limits) and all(
-        sorted(setting)[1] == setting[1] for setting in settings
+    return (
+        all(getattr(mode, name) == getattr(sent, name) for name in limits)
+        and all(sorted(setting)[1] == setting[1] for setting in settings)
+        and (mode.has(ModeFlags.HAS_PER_LED_COLOR) or not sent.per_led)
     )

@@ -15,6 +15,7 @@ from app.hardware import packets
 from app.hardware.decode import Reader
 from app.hardware.packets import ProtocolError, pack_colours, packet, sized
 from app.hardware.simulator.encode import describe
+from app.hardware.simulator.lies import ServerLies
 from app.hardware.simulator.machine import Machine
 
 QUEUED = {
@@ -31,6 +32,9 @@ class Simulator:
         self.protocol = protocol
         self.port = 0
         self.clients: set[_Client] = set()
+        self.lies = ServerLies()
+        self.died = False
+        self.stalled = False  # requests wait unread until it goes on
         self.silent = False  # accepts connections and answers nothing
         self.cuts_replies = False  # closes in the middle of a description
         self.on_change: Callable[[], None] = lambda: None
@@ -58,11 +62,16 @@ class Simulator:
             client.transport.abort()
         await asyncio.sleep(0)  # lets the transports finish closing
 
+    def stall(self, stalled: bool = True) -> None:
+        self.stalled = stalled
+        for client in self.clients:
+            client.transport.pause_reading() if stalled else client.transport.resume_reading()
+
     def plug(self, machines: list[Machine], rescan: bool = False) -> None:
         """Sets the device list. A rescan gives every device a new id."""
         kept = {} if rescan else {machine: id for id, machine in self.ids.items()}
         self.ids = {kept.get(machine) or next(self._next_id): machine for machine in machines}
-        for client in self.clients:
+        for client in self.clients if self.lies.announces else ():
             if rescan and client.protocol >= 6:
                 client.send(0, packets.DETECTION_STARTED)
             client.send(0, PacketType.DEVICE_LIST_UPDATED)
@@ -76,7 +85,9 @@ class Simulator:
         for client in self.clients:
             if client.protocol >= 6 and id is not None:
                 data = (
-                    pack_colours(machine.reported.colours) if colours_only else describe(machine.reported, 6)
+                    pack_colours(machine.reported.colours)
+                    if colours_only
+                    else describe(machine.reported, 6, machine.effects_only)
                 )
                 client.send(id, packets.SIGNAL_UPDATE, sized(struct.pack("<I", not colours_only) + data))
         self.on_change()
@@ -92,10 +103,12 @@ class Simulator:
             client.send(0, kind, struct.pack(f"<I{len(ids)}I", len(listed), *ids))
         elif kind == PacketType.REQUEST_CONTROLLER_DATA and machine:
             version = 6 if client.protocol >= 6 else min(self.protocol, *Reader(body).unpack("<I"))
-            reply = packet(handle, kind, sized(describe(machine.reported, version)))
-            client.transport.write(reply[: len(reply) // 2] if self.cuts_replies else reply)
+            description = sized(describe(self.lies.told(machine.reported), version, machine.effects_only))
             if self.cuts_replies:
+                client.transport.write(packet(handle, kind, description)[: len(description) // 2])
                 client.transport.close()
+            else:
+                client.send(0 if self.lies.names_device_zero else handle, kind, description)
         elif kind == PacketType.REQUEST_PROFILE_LIST:
             client.send(0, kind, sized(bytes(2)))
         elif kind == packets.RESCAN:
@@ -138,13 +151,14 @@ class Simulator:
     def _apply(self, machine: Machine, kind: int, reader: Reader, protocol: int) -> None:
         device = machine.reported
         if kind == PacketType.RGBCONTROLLER_UPDATELEDS:
-            self._frame(machine, 0, len(device.colours) // 3, reader.colours())
+            self._frame(machine, len(device.colours) // 3, reader.colours(), partial(machine.set_colours, 0))
         elif kind == PacketType.RGBCONTROLLER_UPDATEZONELEDS:
             zone = device.zones[reader.unpack("<I")[0]]
-            self._frame(machine, zone.start, zone.slots, reader.colours())
+            self._frame(machine, zone.slots, reader.colours(), partial(machine.set_zone_colours, zone))
         elif kind == PacketType.RGBCONTROLLER_UPDATESINGLELED:
             (led,) = reader.unpack("<I")
-            self._frame(machine, led, int(led * 3 < len(device.colours)), reader.take(3))
+            leds = int(led * 3 < len(device.colours))
+            self._frame(machine, leds, reader.take(3), partial(machine.set_colours, led))
         elif kind == PacketType.RGBCONTROLLER_SETCUSTOMMODE:
             machine.set_custom_mode()
         elif kind == PacketType.RGBCONTROLLER_RESIZEZONE:
@@ -153,18 +167,18 @@ class Simulator:
         elif kind in QUEUED:
             zone_index = reader.unpack("<I")[0] if kind == packets.UPDATE_ZONE_MODE else None
             if (index := reader.unpack("<i")[0]) >= 0:  # -1 does not clear a zone's mode
-                machine.set_mode(reader.mode(index, protocol), zone_index)
+                machine.set_mode(reader.mode(index, protocol), zone_index, checked=self.protocol >= 6)
             machine.flash_writes += kind == PacketType.RGBCONTROLLER_SAVEMODE
             self.announce(machine)
 
-    def _frame(self, machine: Machine, start: int, leds: int, colours: bytes) -> None:
+    def _frame(self, machine: Machine, leds: int, colours: bytes, put: Callable[[bytes, bool], None]) -> None:
         if len(colours) != leds * 3:
             return  # and it is acknowledged all the same
         now = time.monotonic()
         sent = now >= self._busy_until.get(machine, 0) and not machine.faults.strikes(machine.faults.lost)
         if sent:
             self._busy_until[machine] = now + machine.faults.busy
-        machine.set_colours(start, colours, reaches_leds=sent)
+        put(colours, sent)
         self.announce(machine, colours_only=True)
 
 
@@ -179,9 +193,13 @@ class _Client(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self._simulator.clients.add(self)
+        if self._simulator.stalled:
+            self.transport.pause_reading()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._simulator.clients.discard(self)
+        if isinstance(exc, BrokenPipeError) and self._simulator.lies.dies_on_hang_up:
+            self._simulator.died = True
 
     def data_received(self, data: bytes) -> None:
         self._received += data
@@ -193,8 +211,11 @@ class _Client(asyncio.Protocol):
             self.transport.abort()  # as OpenRGB does
 
     def send(self, handle: int, kind: int, body: bytes = b"") -> None:
-        if not self.transport.is_closing():
-            self.transport.write(packet(handle, kind, body))
+        data = packet(handle, kind, body)
+        # OpenRGB 0.9 sends the header by itself, and it is the second send that finds a client gone.
+        for part in (data[: packets.HEADER.size], body) if self._simulator.lies.dies_on_hang_up else (data,):
+            if not self.transport.is_closing():
+                self.transport.write(part)
 
     def acknowledge(self, handle: int, kind: int, status: int = 0) -> None:
         if self.protocol >= 6:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from app.desktop.notifications import Notifier
+from app.engine.policy import Cause
 from app.errors import HoldlightError
-from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.report import Report, State, Why, ZoneReport, counted
 from app.lighting.rig import device_of
-from app.service.lane import Order
 from app.service.requests import KeepTheirs, Pause, Request, Restore
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ class DriftWatch:
             elif self.since:
                 await asyncio.sleep(CALM_SECONDS)
                 report = self._service.report
-                undecided = report.only(self.since).in_state(State.APPLYING, State.UNKNOWN)
+                unsure = report.only(self.since).in_state(State.APPLYING, State.UNKNOWN)
+                undecided = any(zone.why is not Why.UNCONFIRMABLE for zone in unsure)
                 if not self._wrong(report) and not undecided:
                     await self._end_episode(report)
 
@@ -58,7 +59,7 @@ class DriftWatch:
         if report.revision is None:
             return []
         missing = [] if report.waiting else report.in_state(State.MISSING)
-        return report.in_state(State.DRIFTED) + missing
+        return report.restorable + missing
 
     async def _continue_episode(self, wrong: list[ZoneReport]) -> None:
         service = self._service
@@ -68,9 +69,9 @@ class DriftWatch:
             service.journal.add_event("drift", _culprit(new), text)
             service.automations.log.fired("drift", text)
         wanted = service.settings.value.drift
-        if wanted.restore_automatically and not service.lights.paused:
+        if wanted.restore_automatically and service.engine.admits(Cause.AUTOMATIC):
             wrong = self._restore(wrong)
-        if service.lights.paused or not wanted.notify or service.snoozed:
+        if service.report.paused or not wanted.notify or service.snoozed:
             await self._withdraw()
         elif (ids := {zone.id for zone in wrong}) and ids != self._notified:
             self._notified = ids
@@ -78,7 +79,7 @@ class DriftWatch:
 
     def _restore(self, wrong: list[ZoneReport]) -> list[ZoneReport]:
         """Returns the zones that are left for the owner."""
-        now = time.monotonic()
+        now = self._service.engine.clock.monotonic()
         for zone in wrong:
             rounds = self._restores[zone.id]
             if len(rounds) == RESTORES_PER_MINUTE and now - rounds[0] < 60 and zone.id not in self.contested:
@@ -91,7 +92,7 @@ class DriftWatch:
         for zone in fixable:
             self._restores[zone.id].append(now)
         if fixable:
-            self._service.lights.order(Order(automatic=True), {zone.layout.device_id for zone in fixable})
+            self._service.engine.enqueue(Cause.AUTOMATIC, {zone.layout.device_id for zone in fixable})
         return [zone for zone in wrong if zone not in fixable]
 
     async def _notify(self, wrong: list[ZoneReport]) -> None:
@@ -142,5 +143,5 @@ def _lines(zones: list[ZoneReport]) -> list[str]:
 
 
 def _culprit(zones: list[ZoneReport]) -> str:
-    by_others = any(zone.state is State.DRIFTED and not zone.refused for zone in zones)
+    by_others = any(zone.why is Why.RIVAL for zone in zones)
     return "another program" if by_others else "the device"

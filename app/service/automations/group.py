@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from app.desktop.files import watch_files
 from app.desktop.notifications import Notifier, native_notifier
-from app.service.automations.clock import Clock
+from app.engine.schedule import Schedule
 from app.service.automations.drift import DriftWatch
 from app.service.automations.log import AutomationLog
+from app.service.automations.night import NightWatch
 from app.service.automations.power import PowerWatch
 from app.service.automations.wallpaper import WallpaperFollower
 
@@ -24,15 +25,16 @@ class Automations:
         self.wallpaper = WallpaperFollower(service)
         self.power = PowerWatch(service)
         self.drift = DriftWatch(service)
-        self.clock = Clock(service)
-        self._clock_inputs: object = None
+        self.night = NightWatch(service)
+        self._schedule = Schedule(service.engine)
 
     def start(self, fallback_notifier: Notifier | None = None) -> None:
         service = self._service
         self.drift.notifier = self.drift.notifier or native_notifier() or fallback_notifier
         service.subscribe(self._report_changed)
         service.tasks.start("drift", self.drift.run())
-        service.tasks.start("night", self.clock.run())
+        service.tasks.start("night", self.night.run())
+        service.tasks.start("schedule", self._schedule.run())
         service.tasks.start("power", self.power.run())
         self.restart_wallpaper()
         self.drift.look_again()
@@ -45,7 +47,7 @@ class Automations:
     def catch_up(self) -> None:
         """After a pause or a change of settings."""
         self.power.update_darkness()
-        for automation in (self.wallpaper, self.drift, self.clock):
+        for automation in (self.wallpaper, self.drift, self.night):
             automation.look_again()
 
     async def close(self) -> None:
@@ -53,12 +55,8 @@ class Automations:
             await self.drift.notifier.close()
 
     def _report_changed(self) -> None:
-        lights = self._service.lights
         self.drift.look_again()
-        inputs = (lights.connection.link, lights.watched, lights.rig.value, len(lights.lanes))
-        if inputs != self._clock_inputs:
-            self._clock_inputs = inputs
-            self.clock.look_again()
+        self._schedule.look_again()
 
     def _file_saved(self) -> None:
         self._service.tasks.start("reload", self._reload())

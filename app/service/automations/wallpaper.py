@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from app.colour.space import to_hex, to_light, with_peak
 from app.desktop.pictures import Picture, picture_of
 from app.desktop.wallpaper import Wallpaper, current_wallpaper, follow_wallpaper
+from app.engine.policy import Cause
 from app.errors import BadInput, HoldlightError
 from app.lighting.device import to_text
 from app.lighting.scene import Source
@@ -86,19 +87,19 @@ class WallpaperFollower:
                 service.journal.remember(SEEN, service.journal.recall(SEEN, str, "") or UNREADABLE)
             return
         if followed:
-            await service.lights.settled()
+            await service.engine.settled()
             log.fired("wallpaper", f"{_source(wallpaper).name}: {service.report.summary}")
 
     def _follow(self, wallpaper: Wallpaper, picture: Picture) -> bool:
         service = self._service
         seen, stamp = service.journal.recall(SEEN, str, ""), _stamp(wallpaper, picture)
-        if stamp == seen or service.lights.paused:
+        if stamp == seen or not service.engine.admits(Cause.AUTOMATIC):
             return False
         # With none on record, this wallpaper may be older than the colours that the owner chose.
         follows = bool(seen and service.scenes.current and service.settings.value.wallpaper.follow)
         if follows:
             scene = service.scenes.scene.with_palette(picture.palette, _source(wallpaper))
-            service.scenes.declare(scene, "the wallpaper", automatic=True)
+            service.scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
         service.journal.remember(SEEN, stamp)
         return follows
 

@@ -4,17 +4,18 @@ import asyncio
 import random
 
 import pytest
+from openrgb.utils import PacketType
 
+from app.engine import policy
 from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
-from app.service import lane
 from app.service.requests import EditZones, Restore, Status
 from tests.support.product import apply, board, serving, simulated, sticks
 from tests.support.system import until
 
 
 def machine_of(machines, service, zone):
-    location = service.lights.lanes[zone.layout.device_id].device.location
+    location = service.engine.lanes[zone.layout.device_id].device.location
     return next(machine for machine in machines if machine.reported.location == location)
 
 
@@ -30,9 +31,8 @@ def server_agrees(machine, zone):
 
 @pytest.mark.parametrize("seed", range(16))
 async def test_any_sequence_converges(seed, monkeypatch):
-    monkeypatch.setattr(lane, "FLASH_BURST_SECONDS", 0)
-    monkeypatch.setattr(lane, "REPEAT_AFTER_SECONDS", ())
-    monkeypatch.setattr("app.service.lights.DEVICES_RETURN_SECONDS", 600)
+    monkeypatch.setattr(policy, "FLASH_BURST_SECONDS", 0)
+    monkeypatch.setattr(policy, "REPEAT_AFTER_SECONDS", (0.01, 0.03))
     chance, protocol = random.Random(seed), (4, 6)[seed % 2]
     machines = [board(ARGB_V2_1=12), *sticks(2), build("zotac"), build("g810")]
     async with simulated(machines, protocol) as simulator, serving(simulator) as service:
@@ -71,7 +71,7 @@ async def test_any_sequence_converges(seed, monkeypatch):
                 case "judge":
                     await asyncio.gather(*requests)
                     await service.ask(Status())
-                    await service.lights.settled()
+                    await service.engine.settled()
                     for zone in (await service.ask(Status())).report.in_state(State.IN_SYNC):
                         assert server_agrees(machine_of(machines, service, zone), zone)
             simulator.announce(victim)
@@ -90,4 +90,5 @@ async def test_any_sequence_converges(seed, monkeypatch):
         for machine in machines:
             machine.received = []
         assert await restored()
-        assert not any(machine.received for machine in machines)
+        frames_only = {PacketType.RGBCONTROLLER_UPDATELEDS}
+        assert [set(machine.received) for machine in machines] == [frames_only] * 3 + [set(), frames_only]

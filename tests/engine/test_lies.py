@@ -27,11 +27,15 @@ both_protocols = pytest.mark.parametrize("protocol", [4, 6])
 
 @pytest.mark.parametrize("protocol", [3, 4, 5, 6])
 async def test_every_kind_of_device_is_lit(protocol):
-    machines = [board(ARGB_V2_1=45), *(build(model) for model in catalogue() if model != "aorus")]
+    machines = [
+        board(ARGB_V2_1=45),
+        *(build(model) for model in catalogue() if model not in ("aorus", "k510")),
+    ]
     async with simulated(machines, protocol) as simulator, serving(simulator) as service:
         report = (await apply(service, "red")).report
     assert all_show(machines, RED)
-    assert {zone.state for zone in report.zones} == {State.IN_SYNC, State.EMPTY}
+    assert {zone.state for zone in report.zones} == {State.IN_SYNC, State.EMPTY, State.UNMANAGED}
+    assert [zone.layout.zone for zone in report.in_state(State.UNMANAGED)] == ["Spare"]
     forbidden = {PacketType.RGBCONTROLLER_SAVEMODE, PacketType.RGBCONTROLLER_SETCUSTOMMODE}
     assert not any(forbidden.intersection(machine.received) for machine in machines)
 
@@ -41,7 +45,9 @@ async def test_an_acknowledged_write_that_did_nothing_is_drift_after_bounded_ret
     stubborn, willing = sticks(2)
     async with simulated([stubborn, willing], protocol) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        service.lights.lanes["ene-dram"].reconciler.patience = replace(service.lights.patience, seconds=0.05)
+        service.engine.lanes["ene-dram"].channel.reconciler.patience = replace(
+            service.engine.patience, seconds=0.05
+        )
         stubborn.faults.ignored, stubborn.received = 1, []
         reply = await apply(service, "blue")
     assert (reply.exit_status, [zone.state for zone in reply.report.zones]) == (
@@ -59,16 +65,16 @@ async def test_a_read_that_overtakes_its_write_is_not_taken_for_failure(protocol
         await apply(service, "red")
         stick.faults.delay, stick.received = 0.05, []
         assert (await apply(service, "blue")).exit_status == 0
-    assert (light(stick), len(stick.received)) == (BLUE * 8, 1)
+    assert (light(stick), len(stick.received)) == (BLUE * 8, 3)  # the frame and its two repeats
 
 
 async def test_a_stranded_write_is_planned_again_on_the_same_connection():
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator, serving(simulator, resident=False) as service:
         await apply(service, "red")
-        link, stick.faults.strand, stick.faults.delay = service.lights.connection.link, 1, 0.02
+        link, stick.faults.strand, stick.faults.delay = service.engine.roster.connection.link, 1, 0.02
         assert (await apply(service, "blue")).exit_status == 0
-        assert (light(stick), service.lights.connection.link) == (BLUE * 8, link)
+        assert (light(stick), service.engine.roster.connection.link) == (BLUE * 8, link)
         assert (await apply(service, "red")).exit_status == 0
         assert light(stick) == RED * 8
 
@@ -146,16 +152,26 @@ async def test_a_header_that_comes_back_at_the_wrong_size_is_resized(protocol):
     assert all_show([machine], RED)
 
 
+async def test_a_resize_that_is_acknowledged_and_ignored_is_not_confirmed():
+    machine = board(ARGB_V2_1=40)
+    machine.faults.ignores_resize = True
+    async with simulated([machine]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        reply = await service.ask(EditZones(("ARGB_V2_1",), leds=45))
+    assert reply.exit_status == 1
+    assert reply.scoped.zones[0].reason == "the write did not hold: it has 40 LEDs, not 45"
+
+
 async def test_a_size_past_the_limit_typed_into_the_rig_is_never_sent():
-    cooler = build("kraken")
-    async with simulated([cooler]) as simulator, serving(simulator) as service:
+    hub = build("unihub_v2")
+    async with simulated([hub]) as simulator, serving(simulator) as service:
         await apply(service, "red")
         with service.places.rig.open("a") as rig:
-            rig.write("\n[devices.nzxt-kraken-x3.zones.Spare]\nleds = 5000\n")
+            rig.write('\n[devices.lian-li-uni-hub-sl-v2.zones."Channel 1"]\nleds = 5000\n')
         service.reload_files()
-        zone = zone_of((await service.ask(Restore())).report, "Spare")
-    assert (zone.state, zone.reason) == (State.DRIFTED, "5000 LEDs are declared, but it takes 0 to 40")
-    assert PacketType.RGBCONTROLLER_RESIZEZONE not in cooler.received
+        zone = zone_of((await service.ask(Restore())).report, "Channel 1")
+    assert (zone.state, zone.reason) == (State.DRIFTED, "5000 LEDs are declared, but it takes 0 to 96 LEDs")
+    assert PacketType.RGBCONTROLLER_RESIZEZONE not in hub.received
 
 
 async def test_one_unreadable_device_takes_no_other_down():

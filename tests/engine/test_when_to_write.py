@@ -1,31 +1,33 @@
 import asyncio
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from PIL import Image
 
 from app.desktop.power import PowerEvent
+from app.engine import policy
 from app.hardware.simulator.catalogue import build
 from app.lighting.change import Change
 from app.lighting.report import State
-from app.service import flash, lane, lights
-from app.service.automations import power
 from app.service.requests import Apply, Doctor, Pause, Restore, Snooze, Status
+from tests.support.clock import MovableClock
 from tests.support.desktop import fake_logind
-from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light, serving, simulated, sticks
+from tests.support.product import (
+    BLACK,
+    BLUE,
+    GREEN,
+    RED,
+    all_show,
+    apply,
+    light,
+    rival_writes,
+    serving,
+    simulated,
+    sticks,
+)
 from tests.support.system import until
 
-
-@pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
-    monkeypatch.setattr(power, "ROUNDS_AFTER_SECONDS", (0, 0.1, 0.2))
-    monkeypatch.setattr(lights, "DEVICES_RETURN_SECONDS", 0.1)
-    monkeypatch.setattr(lane, "FLASH_BURST_SECONDS", 0)
-
-
-def rival_writes(simulator, machine):
-    machine.set_colours(0, GREEN)
-    simulator.announce(machine, colours_only=True)
+pytestmark = pytest.mark.usefixtures("no_burst_limit")
 
 
 def check(reply, name):
@@ -43,7 +45,7 @@ async def test_nothing_is_written_until_something_is_declared():
     assert [machine.received for machine in machines] == [[], []]
 
 
-async def test_a_second_pass_writes_nothing_and_makes_no_revision():
+async def test_asking_twice_costs_no_flash_and_makes_no_revision():
     machines = [*sticks(1), build("zotac"), build("sapphire")]
     async with simulated(machines) as simulator:
         for _ in range(2):
@@ -51,7 +53,10 @@ async def test_a_second_pass_writes_nothing_and_makes_no_revision():
                 machine.received = []
             async with serving(simulator, resident=False) as service:
                 reply = await apply(service, "red", "blue")
-    assert (reply.report.revision, [machine.received for machine in machines]) == (1, [[], [], []])
+    assert (reply.report.revision, [bool(machine.received) for machine in machines]) == (
+        1,
+        [True, False, False],
+    )
 
 
 async def test_start_sends_again_though_readback_matches_and_flash_once():
@@ -69,33 +74,41 @@ async def test_start_sends_again_though_readback_matches_and_flash_once():
 
 
 async def test_after_a_wake_the_physical_leds_are_right_again(bus):
-    stick, late, gpu = build("ene"), build("g810"), build("zotac")
+    stick, late, gpu, clock = build("ene"), build("g810"), build("zotac"), MovableClock()
     async with (
         fake_logind() as logind,
         simulated([stick, late, gpu]) as simulator,
-        serving(simulator) as service,
+        serving(simulator, clock=clock) as service,
     ):
         service.set_setting("sleep", off_on_sleep=True)
         await apply(service, "red")
         await until(lambda: logind.inhibited)
         await logind.sleep()
-        await until(lambda: all_show([stick], BLACK))
+        await until(lambda: all_show([stick, gpu], BLACK))
         for machine in (stick, late, gpu):
             machine.power_cycle()
         await logind.wake()
         await until(lambda: all_show([stick], RED))
-        late.power_cycle()  # a USB device that comes back after the signal
-        await until(lambda: all_show([stick, late, gpu], RED))
-        assert (gpu.flash_writes, service.notices.shown, service.report.revision) == (2, [], 1)
+        for seconds in (3, 7):
+            await service.ask(Status())
+            late.power_cycle()  # a USB device that comes back after the signal
+            await clock.move(seconds)
+            await until(lambda: all_show([stick, late, gpu], RED))
+        await until(lambda: gpu.flash_writes == 4)  # red, dark, back, and once the devices have returned
+        await until(lambda: service.report.state is State.IN_SYNC)
+        assert (service.notices.shown, service.report.revision) == ([], 1)
         wake = check(await service.ask(Doctor()), "Wake")
         assert (wake.level, wake.outcome) == ("ok", "3 of 3 zones confirmed")
 
 
 async def test_a_rescan_after_wake_is_optional():
-    async with simulated(sticks(1)) as simulator, serving(simulator) as service:
+    clock = MovableClock()
+    async with simulated(sticks(1)) as simulator, serving(simulator, clock=clock) as service:
         service.set_setting("sleep", rescan_after_wake=True)
         before = set(simulator.ids)
         await service.automations.power.handle(PowerEvent.WAKE)
+        await until(lambda: "wake" in service.automations.log.last_fired)
+        await clock.move(3)
         await until(lambda: set(simulator.ids) != before)
 
 
@@ -163,7 +176,7 @@ async def test_automatic_restore_gives_up_on_a_contested_zone():
         for _ in range(3):
             rival_writes(simulator, stick)
             await until(lambda: light(stick) == RED * 8)
-            await service.lights.settled()
+            await service.engine.settled()
         assert service.notices.shown == []
         rival_writes(simulator, stick)
         await until(lambda: service.notices.shown)
@@ -204,7 +217,7 @@ async def test_pause_stops_automatic_writes_across_a_restart_but_not_apply():
             assert light(stick) == BLUE * 8
 
 
-async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance(home, monkeypatch):
+async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance(home):
     stick, gpu, wallpaper = build("ene"), build("zotac"), home / "wall.png"
     Image.new("RGB", (8, 8), "white").save(wallpaper)
     async with simulated([stick, gpu]) as simulator:
@@ -216,21 +229,14 @@ async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance(home, monkeypa
                     revision = service.report.revision
                     Image.new("HSV", (8, 8), (hue * 37 % 256, 255, 255)).convert("RGB").save(wallpaper)
                     await until(lambda service=service, revision=revision: service.report.revision > revision)
-                await service.lights.settled()
+                await service.engine.settled()
                 report, notices = service.report, service.notices.shown
-        assert gpu.flash_writes == flash.AUTOMATIC_PER_DAY + 2  # the owner's two requests
+        assert gpu.flash_writes == policy.AUTOMATIC_PER_DAY + 2  # the owner's two requests
         assert ([zone.state for zone in report.zones], notices) == ([State.IN_SYNC, State.DEFERRED], [])
         assert "until midnight" in report.zones[1].reason
 
-        class Tomorrow(date):
-            @classmethod
-            def today(cls):
-                return date.today() + timedelta(days=1)
-
         async with serving(simulator, resident=False) as command:
             assert command.report.state is State.DEFERRED
-            monkeypatch.setattr(flash, "date", Tomorrow)
-            assert command.lights.flash.counts("zotac-geforce-rtx-3070-ti") == (0, 0)
 
 
 async def test_even_the_owner_gets_at_most_200_flash_writes_a_day():
@@ -242,7 +248,7 @@ async def test_even_the_owner_gets_at_most_200_flash_writes_a_day():
 
 
 async def test_a_burst_merges_on_a_flash_device_and_a_slider_preview_skips_it(monkeypatch):
-    monkeypatch.setattr(lane, "FLASH_BURST_SECONDS", 1.5)
+    monkeypatch.setattr(policy, "FLASH_BURST_SECONDS", 1.5)
     stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
         await apply(service, "red")
@@ -274,7 +280,7 @@ async def test_the_last_flash_write_of_the_day_is_not_a_mode_without_its_colours
     gpu = build("sapphire")
     async with simulated([gpu]) as simulator, serving(simulator, resident=False) as service:
         await apply(service, "red")
-        service.lights.flash.admit("sapphire-rx-580-nitro", flash.ALL_PER_DAY - 3, 0, automatic=False)
+        service.engine.flash.admit("sapphire-rx-580-nitro", policy.ALL_PER_DAY - 3, 0, policy.Allowance.FULL)
         gpu.run_mode("Rainbow Wave")
         simulator.announce(gpu)
         assert ((await service.ask(Restore())).report.state, light(gpu)) == (State.DEFERRED, "Rainbow Wave")

@@ -1,0 +1,61 @@
+"""One listed device: its readback, its traits and its target."""
+
+from functools import cache
+
+import msgspec
+
+from app.bundled import resource
+from app.engine.context import Context
+from app.hardware.link import Link
+from app.hardware.reconciler import Reconciler
+from app.lighting.device import Device
+from app.lighting.echo import Echo
+from app.lighting.quirks import Quirk, quirks_of
+from app.lighting.render import render
+from app.lighting.target import Target
+from app.lighting.traits import traits_of
+
+
+@cache
+def quirks_for(name: str, description: str = "") -> tuple[Quirk, ...]:
+    return quirks_of(_all_quirks(), name, description)
+
+
+@cache
+def _all_quirks() -> list[Quirk]:
+    return msgspec.toml.decode(resource("quirks.toml").read_bytes(), type=dict[str, list[Quirk]])["quirks"]
+
+
+class Channel:
+    def __init__(self, key: str, link: Link, device: Device, context: Context) -> None:
+        self.key, self.link, self._context = key, link, context
+        self.reconciler = Reconciler(link, device, context.patience)
+        self.quirks = quirks_for(device.name, device.description)
+        self._traits = cache(lambda marked, echo: traits_of(device, self.quirks, marked, echo, link.protocol))
+        self._rendered: tuple[tuple[object, ...], Target] | None = None
+        context.records.note_readback(key, device)
+
+    @property
+    def device(self) -> Device:
+        return self.reconciler.device
+
+    @property
+    def echo(self) -> Echo:
+        """Only OpenRGB itself speaks protocol 6."""
+        return Echo.EXACT if self.link.pushes else self._context.records.echo(self.key)
+
+    @property
+    def takes_quick_frames(self) -> bool:
+        return self.link.pushes and not self.target().traits.drops_quick_frames
+
+    async def read(self) -> Device:
+        self._context.records.note_readback(self.key, await self.reconciler.read())
+        return self.device
+
+    def target(self, device: Device | None = None) -> Target:
+        device = device or self.device
+        facts, look, echo = self._context.facts(self.key), self._context.look, self.echo
+        inputs = (device.modes, device.active_mode, device.zones, facts, look, echo)
+        if not self._rendered or self._rendered[0] != inputs:
+            self._rendered = inputs, render(device, self.key, facts, self._traits(facts.writes, echo), look)
+        return self._rendered[1]

@@ -1,0 +1,229 @@
+"""A lane works off one device's debt and keeps its readback fresh. No lane waits for another."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from app.engine import policy
+from app.engine.channel import Channel
+from app.engine.clock import Timer
+from app.engine.context import Context
+from app.engine.debt import Debt
+from app.engine.policy import Allowance, Cause, Order, Standing
+from app.engine.write_pass import WritePass
+from app.errors import Unreachable
+from app.hardware.link import NoReadback
+from app.lighting.compare import difference
+from app.lighting.device import Device
+from app.lighting.plan import plan
+from app.lighting.rig import zone_id
+from app.lighting.target import Target
+
+RETRY_SECONDS = 1
+READ_PUSHED_SECONDS = 0.25
+READ_PUSHED_SECONDS_WATCHED = 0.03
+
+
+class Lane:
+    def __init__(self, channel: Channel, debt: Debt, context: Context) -> None:
+        self.key, self.channel, self.debt, self._context = channel.key, channel, debt, context
+        self.task: asyncio.Task[None] | None = None
+        self.unknown = ""  # why there is no fresh readback
+        self.failure = ""  # Holdlight's own, which stands until a pass succeeds
+        self.refused = False  # the last write did not hold
+        self._stale = self._closed = False
+        self._read_at = 0.0
+        self._timers: dict[str, Timer] = {}
+
+    @property
+    def device(self) -> Device:
+        return self.channel.device
+
+    def target(self) -> Target:
+        return self.channel.target()
+
+    @property
+    def applying(self) -> bool:
+        waiting = self.debt.waiting - policy.BACKGROUND
+        return bool(self.debt.running - policy.BACKGROUND) or policy.due(waiting, self._context.paused)
+
+    def start(self) -> None:
+        """Sees to whatever is due."""
+        if not (self.task or self._closed):
+            self.task = asyncio.create_task(self._work())
+
+    def look_again(self) -> None:
+        """The lane does not come to rest before a read that is asked for after this call."""
+        self._stale = True
+        self.start()
+
+    def pushed(self) -> None:
+        """Pushes can arrive out of step with replies, so one is only a reason to read."""
+        if self.task or "push" in self._timers or not self.channel.link.contradicts(self.device):
+            return
+        every = READ_PUSHED_SECONDS_WATCHED if self._context.watched else READ_PUSHED_SECONDS
+        if (wait := self._read_at + every - self._context.clock.monotonic()) > 0:
+            self._after("push", wait, self._read_pushed)
+        else:
+            self._read_pushed()
+
+    def close(self) -> None:
+        self._closed = True
+        self.debt.interrupt()
+        for name in list(self._timers):
+            self._cancel(name)
+        if self.task:
+            self.task.cancel()
+
+    async def _work(self) -> None:
+        before = self.device, self.unknown, self.applying
+        try:
+            await self._work_off()
+            self.unknown = ""
+        except (NoReadback, Unreachable) as problem:
+            self.unknown = str(problem)
+            self.debt.interrupt()
+            self._after("retry", RETRY_SECONDS, self.look_again)
+        except Exception as problem:
+            logging.getLogger(__name__).exception("The lane of %s failed", self.key)
+            self.failure = f"Holdlight failed while writing to it: {problem!r}"
+            self.debt.running, self.debt.repeats = set(), []
+        finally:
+            self.task = None
+        if self.failure or before != (self.device, self.unknown, False):
+            self._context.changed()
+        if not self.unknown:
+            self._await_repeat()
+            self.pushed()
+
+    async def _work_off(self) -> None:
+        while True:
+            if policy.due(self.debt.waiting, self._context.paused):
+                await self._pass()
+            elif self._stale:
+                await self._read()
+            else:
+                return
+
+    async def _read(self) -> None:
+        self._stale, before = False, self.device
+        if await self.channel.read() != before:
+            self._notice_rival()
+
+    def _notice_rival(self) -> None:
+        """A change that leaves our own zones as they should be is none of our business."""
+        if plan(self.device, self.target()):
+            self.debt.mode_sent = self.refused = False
+            self.debt.repeats = []
+
+    def _order(self) -> Order | None:
+        debt, target = self.debt, self.target()
+        standing = Standing(
+            wears_flash=target.wears_flash,
+            mode_sent=debt.mode_sent,
+            written=debt.written,
+            slept=debt.slept,
+            # Black is also what a server reports when it knows nothing.
+            readback_tells=not target.traits.echo.inexact and (debt.mode_sent or not self.device.is_blank),
+            needs_mode_change=target.traits.change_mode_after_wake,
+        )
+        return policy.order_for(debt.waiting, standing, self._context.paused)
+
+    def _superseded(self) -> bool:
+        order = self._order() if policy.due(self.debt.waiting, self._context.paused) else None
+        return bool(order and not order.background)
+
+    async def _pass(self) -> None:
+        debt, context = self.debt, self._context
+        order = self._order()
+        if order and (wait := self._not_before(order) - context.clock.monotonic()) > 0:
+            await context.clock.sleep(wait)
+            return  # other causes may have come meanwhile
+        if order is None:
+            debt.waiting = set()
+            context.changed()
+            return
+        debt.running, debt.waiting, self._stale = debt.waiting, set(), False
+        before = self.device
+        work = WritePass(order, self.channel, debt, context, self._superseded)
+        await work.run()
+        debt.running = set()
+        if order.background:
+            if self.device != before:
+                self._notice_rival()
+            return
+        debt.allowance = max(debt.allowance, order.allowance) if work.gave_way else Allowance.SMALL
+        self.failure = ""
+        self.refused = work.wrote and not work.held and bool(plan(self.device, self.target()))
+        if not debt.uncounted and work.held != (self.key in context.flash.held()):
+            with context.journal.best_effort():
+                context.flash.hold(self.key, work.held)
+        if work.wrote:
+            self._after_writing()
+        self._forget_what_is_put_back()
+        context.changed()
+
+    def _not_before(self, order: Order) -> float:
+        debt, target = self.debt, self.target()
+        moments = [0.0]
+        if order.paced:
+            moments.append(debt.last_write + 1 / target.traits.frames_per_second)
+        bursting = target.wears_flash and len(debt.flash_passes) == policy.FLASH_BURST
+        if (bursting or debt.busy_until) and plan(self.device, target, max(order.resend, debt.resend)):
+            moments.append(debt.busy_until)
+            if bursting:
+                moments.append(debt.flash_passes[0] + policy.FLASH_BURST_SECONDS)
+        return max(moments)
+
+    def _after_writing(self) -> None:
+        debt, quick = self.debt, self.channel.takes_quick_frames
+        delays = policy.repeat_after(quick, self._context.repeats_before_reply)
+        if self.target().wears_flash:
+            debt.flash_passes.append(debt.last_write)
+            debt.repeats = []
+            debt.busy_until = 0 if quick else debt.last_write + delays[-1]
+        else:
+            debt.repeats = [debt.last_write + delay for delay in delays]
+
+    def _await_repeat(self) -> None:
+        if self.debt.repeats:
+            self._after("repeat", self.debt.repeats[0] - self._context.clock.monotonic(), self.repeat)
+
+    def repeat(self) -> None:
+        """Starts the next repeat, if it is due."""
+        if self.debt.repeats and not self.task and self.debt.repeats[0] <= self._context.clock.monotonic():
+            del self.debt.repeats[0]
+            self.debt.waiting.add(Cause.REPEAT)
+            self.start()
+        elif not self.task:
+            self._await_repeat()
+
+    def _forget_what_is_put_back(self) -> None:
+        """How a zone was before a test pattern is kept until readback shows that it is so again."""
+        look, target = self._context.look, self.target()
+        if not look.put_back:
+            return
+        done = {
+            zone_id(self.key, zone.key)
+            for zone in self.device.zones
+            if zone.index in target.zones and not difference(self.device, zone, target)
+        } - look.patterns.keys()
+        if done & look.put_back.keys() and not self.debt.waiting:
+            with self._context.journal.best_effort():
+                self._context.set_kept(
+                    put_back={id: was for id, was in look.put_back.items() if id not in done}
+                )
+
+    def _read_pushed(self) -> None:
+        self._cancel("push")
+        self._read_at = self._context.clock.monotonic()
+        self.look_again()
+
+    def _after(self, name: str, seconds: float, callback: Callable[[], None]) -> None:
+        self._cancel(name)
+        if not self._closed:
+            self._timers[name] = self._context.clock.call_later(seconds, callback)
+
+    def _cancel(self, name: str) -> None:
+        if timer := self._timers.pop(name, None):
+            timer.cancel()

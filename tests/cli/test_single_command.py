@@ -1,0 +1,99 @@
+"""With no app running, a command gives the lights what the app would."""
+
+import asyncio
+import os
+import signal
+
+import pytest
+from openrgb.utils import PacketType
+
+from app.hardware.simulator.catalogue import build
+from app.hardware.simulator.machine import Fixture
+from tests.support.product import BLUE, HOLDLIGHT, RED, all_show, board, holdlight, light, simulated, sticks
+from tests.support.system import running, until
+
+both_protocols = pytest.mark.parametrize("protocol", [4, 6])
+MODE, FRAME = PacketType.RGBCONTROLLER_UPDATEMODE, PacketType.RGBCONTROLLER_UPDATELEDS
+
+
+@both_protocols
+async def test_the_same_colour_is_sent_again_with_its_mode_and_its_repeats(protocol):
+    (stick,) = sticks(1)
+    async with simulated([stick], protocol) as simulator:
+        os.environ["HOLDLIGHT_SERVER"] = simulator.address
+        await holdlight("apply", "red")
+        stick.power_cycle()
+        stick.received = []
+        assert (await holdlight("apply", "red")).status == 0
+    assert (light(stick), stick.received) == (RED * 8, [MODE, FRAME, FRAME, FRAME])
+
+
+@pytest.mark.parametrize("model", ["ene", "sapphire"])
+async def test_a_second_command_is_not_lost_behind_a_slow_write(model):
+    machine = build(model)
+    machine.faults.busy = 0.8
+    async with simulated([machine], protocol=4) as simulator:
+        os.environ["HOLDLIGHT_SERVER"] = simulator.address
+        await holdlight("apply", "red")
+        assert (await holdlight("apply", "blue")).status == 0
+    assert all_show([machine], BLUE)
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+async def test_an_interrupted_identify_puts_the_size_and_the_scene_back(interruption):
+    machine = board()
+    async with simulated([machine]) as simulator:
+        os.environ["HOLDLIGHT_SERVER"] = simulator.address
+        await holdlight("apply", "red")
+        words = ("env", "--default-signal", HOLDLIGHT, "zone", "motherboard", "--identify")
+        with running(*words) as process:
+            await until(lambda: machine.reported.zones[3].size and light(machine, "LED_C") != RED)
+            process.send_signal(interruption)
+            await until(lambda: process.poll() is not None)
+    assert process.returncode in (130, -interruption)
+    assert ([zone.size for zone in machine.reported.zones[:4]], all_show([machine], RED)) == ([0] * 4, True)
+
+
+@both_protocols
+async def test_a_rescan_in_mid_command_does_not_abandon_it(protocol):
+    machines = [*sticks(2), build("zotac")]
+    async with simulated(machines, protocol) as simulator:
+        os.environ["HOLDLIGHT_SERVER"] = simulator.address
+        await holdlight("apply", "red")
+        handle, loop = simulator.handle, asyncio.get_running_loop()
+
+        def rescan_at_the_first_write(client, device, kind, body):
+            if kind < 1000:
+                handle(client, device, kind, body)
+                return
+            simulator.handle = handle
+            simulator.plug([])
+            loop.call_later(0.2, simulator.plug, machines[2:])
+            loop.call_later(0.4, simulator.plug, machines[::-1])
+
+        simulator.handle = rescan_at_the_first_write
+        assert (await holdlight("apply", "blue")).status == 0
+    assert all_show(machines, BLUE)
+
+
+@pytest.mark.parametrize(("answer", "shown"), [("--light", RED), ("--unused", bytes(3))])
+async def test_empty_headers_are_one_question_with_one_answer(answer, shown):
+    machine = board()
+    machine.fixtures.append(Fixture("Fans", "ARGB_V2_1", 102))
+    async with simulated([machine]) as simulator:
+        os.environ["HOLDLIGHT_SERVER"] = simulator.address
+        first = await holdlight("apply", "red")
+        assert (first.status, (first.out + first.err).count("ARGB_V2_1")) == (1, 1)
+        assert "headers --light" in first.err
+        assert (await holdlight("headers")).status == 1
+        assert (await holdlight("headers", answer)).status == 0
+        assert (await holdlight("status")).status == 0
+        assert (await holdlight("headers", answer)).err == "No header is empty.\n"
+    assert light(machine, "ARGB_V2_1") == shown * 102
+
+
+async def test_the_owner_marks_a_device_as_free_or_wearing():
+    async with simulated([build("zotac")]) as simulator:
+        os.environ["HOLDLIGHT_SERVER"] = simulator.address
+        marks = [await holdlight("device", "gpu", "--writes", word, "--json") for word in ("free", "auto")]
+    assert [mark.json["zones"][0]["wears_flash"] for mark in marks] == [False, True]
