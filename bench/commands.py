@@ -48,9 +48,7 @@ async def measure():
                     alone = await apply_and_status()
                     async with watching():
                         beside = await apply_and_status()
-                rows.append(
-                    (size, protocol, *alone, *beside, theirs, f"{theirs / max(*alone, *beside):.1f}×")
-                )
+                rows.append((size, protocol, *alone, *beside, theirs, f"{theirs / alone[0]:.1f}×"))
     headings = (
         "Rig",
         "Protocol",
@@ -60,4 +58,4 @@ async def measure():
         "status, app running",
         "openrgb -c",
     )
-    return [*table((*headings, "Slowest against peer"), rows), "", "Times are in ms."]
+    return [*table((*headings, "Peer ÷ apply"), rows), "", "Times are in ms."]

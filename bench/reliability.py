@@ -52,8 +52,8 @@ async def reconciled(patience, longest):
     """Returns the survival curve and the number of false successes."""
     stick, false = failing_stick(), []
     with private_home():
-        async with simulated([stick]) as simulator, serving(simulator, resident=False) as service:
-            service.engine.lanes["ene-dram"].reconciler.patience = patience
+        async with simulated([stick]) as simulator, serving(simulator) as service:
+            service.engine.patience = service.engine.lanes["ene-dram"].channel.reconciler.patience = patience
 
             async def step(colour):
                 if (await apply(service, colour)).exit_status == 0 and not all_show(

@@ -1,7 +1,6 @@
 """Writing and reading back in a warm process, and connecting, beside openrgb-python and a bare socket."""
 
 import asyncio
-import functools
 import socket
 import struct
 import time
@@ -10,6 +9,7 @@ from unittest import mock
 from openrgb import OpenRGBClient
 from openrgb.utils import RGBColor
 
+from app.hardware import link as link_module
 from app.hardware.link import Link
 from app.hardware.packets import pack_write, packet, take_packets
 from app.lighting.plan import SetColours
@@ -38,7 +38,8 @@ async def peer(server, runs):
 
 async def bare_socket(server, runs):
     """Write, acknowledge and read, with nothing decoded."""
-    link = await Link.open("127.0.0.1", server.port)
+    link = await Link.connect("127.0.0.1", server.port)
+    await link.agree()
     leds = {handle: len((await link.read(handle)).colours) // 3 for handle in await link.handles()}
     link.close()
     with socket.create_connection(("127.0.0.1", server.port), timeout=2) as bare:
@@ -66,7 +67,7 @@ async def bare_socket(server, runs):
 
 
 async def ours(server, protocol, runs):
-    with mock.patch.object(Link, "open", functools.partial(Link.open, newest=protocol)):
+    with mock.patch.object(link_module, "NEWEST_PROTOCOL", protocol):
 
         async def connect(_):
             async with serving(server, resident=False) as service:
@@ -79,7 +80,7 @@ async def ours(server, protocol, runs):
             await connect(run)
             connecting.append((reported[-1] - started) * 1000)
 
-        async with serving(server, resident=False) as service:
+        async with serving(server) as service:
 
             async def write(run, colours=1):
                 reply = await apply(service, *(shade(run + n) for n in range(colours)))

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from msgspec.structs import replace
-
 from app.engine import policy
 from app.engine.channel import Channel
 from app.engine.context import Context
 from app.engine.debt import Debt
 from app.engine.policy import Allowance, Order
-from app.lighting import modes
 from app.lighting.device import Device
 from app.lighting.echo import Echo
-from app.lighting.fade import nudged, part_way
+from app.lighting.passing import in_other_modes, nudged, part_way
 from app.lighting.plan import Resend, Resize, SetColours, SetMode, Write, colour_writes, colours_set_by, plan
 from app.lighting.target import Target
 
@@ -122,16 +119,11 @@ class WritePass:
         await self._channel.reconciler.catch_up()
 
     async def _change_mode(self, allowance: Allowance) -> None:
-        """Goes by way of another mode, for a driver that does not send the one that it believes is set."""
-        device, target = self._channel.device, self._channel.target()
-        if not target.mode or device.active_mode != target.mode.index:
-            return
-        others = [mode for mode in device.modes if mode.index != target.mode.index]
-        # A steady mode goes on showing the same colours.
-        other = min(others, key=lambda mode: not modes.is_steady(mode), default=None)
-        if other and self._counted(1, 0, allowance):
-            detour = replace(target, mode=modes.filled_in(other), zones={})
-            await self._deliver([SetMode(modes.filled_in(other))], lambda _: detour)
+        """Goes by way of other modes, for a driver that does not send what it believes is set."""
+        step = in_other_modes(self._channel.device, self._channel.target())
+        writes = plan(self._channel.device, step, without=(Resize, SetColours))
+        if writes and self._counted(len(writes), 0, allowance):
+            await self._deliver(writes, lambda _: step)
             await self._let_the_driver_finish()
 
     async def _fade(self) -> None:
