@@ -106,7 +106,7 @@ class Toolbox:
 
     @property
     def only_unconfirmable(self) -> bool:
-        """Whether nothing is wrong but a server whose readback proves nothing."""
+        """Whether nothing is wrong but a readback that proves nothing."""
         return {zone.why for zone in self.failures} == {Why.UNCONFIRMABLE}
 
     async def call(self, tool_name: str, arguments: object) -> Call:
@@ -185,7 +185,7 @@ class Toolbox:
         if reply.superseded:
             return "FAILED: someone declared a newer scene before this one was confirmed."
         if self.only_unconfirmable:
-            return f"PARTIAL: {count} The rest was sent, but this server cannot confirm it. Do not retry."
+            return f"PARTIAL: {count} The rest was sent, but cannot be confirmed. Do not retry."
         if not confirmed:
             return f"FAILED: {count} It did not work."
         if confirmed < len(owed):

@@ -9,7 +9,6 @@ from app.agent.looks import swatches
 from app.agent.text import listed
 from app.agent.toolbox import Call, Toolbox, answerable, unconfirmed
 from app.agent.tools import Claim, SaveScene
-from app.lighting.judge import CANNOT_CONFIRM
 from app.lighting.report import Report, State, Why, ZoneReport, counted
 from app.lighting.scene import Scene
 from app.service.remedies import remedy_for
@@ -120,7 +119,7 @@ def remedy(box: Toolbox) -> str:
 def failure(box: Toolbox, partly: bool) -> str:
     """The opening of an answer about a change that is not confirmed."""
     if box.only_unconfirmable:
-        return f"That was sent; {CANNOT_CONFIRM}."
+        return "That was sent, but it cannot be confirmed."
     return "That worked only in part." if partly else "That did not work."
 
 

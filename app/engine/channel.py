@@ -53,9 +53,10 @@ class Channel:
         return self.device
 
     def target(self, device: Device | None = None) -> Target:
-        device = device or self.device
-        facts, look, echo = self._context.facts(self.key), self._context.look, self.echo
-        inputs = (device.modes, device.active_mode, device.zones, facts, look, echo)
+        device, context, echo = device or self.reconciler.device, self._context, self.echo
+        facts = context.facts(self.key)
+        inputs = (device.modes, device.active_mode, device.zones, facts, context.look, echo)
         if not self._rendered or self._rendered[0] != inputs:
-            self._rendered = inputs, render(device, self.key, facts, self._traits(facts.writes, echo), look)
+            target = render(device, self.key, facts, self._traits(facts.writes, echo), context.look)
+            self._rendered = inputs, target
         return self._rendered[1]

@@ -116,8 +116,8 @@ class Lane:
             self.debt.mode_sent = self.refused = False
             self.debt.repeats = []
 
-    def _order(self) -> Order | None:
-        debt, target = self.debt, self.target()
+    def _order(self, target: Target) -> Order | None:
+        debt = self.debt
         standing = Standing(
             wears_flash=target.wears_flash,
             mode_sent=debt.mode_sent,
@@ -127,16 +127,17 @@ class Lane:
             readback_tells=not target.traits.echo.inexact and (debt.mode_sent or not self.device.is_blank),
             needs_mode_change=target.traits.change_mode_after_wake,
         )
-        return policy.order_for(debt.waiting, standing, self._context.paused)
+        return policy.order_for(frozenset(debt.waiting), standing, self._context.paused)
 
     def _superseded(self) -> bool:
-        order = self._order() if policy.due(self.debt.waiting, self._context.paused) else None
+        order = self._order(self.target()) if policy.due(self.debt.waiting, self._context.paused) else None
         return bool(order and not order.background)
 
     async def _pass(self) -> None:
         debt, context = self.debt, self._context
-        order = self._order()
-        if order and (wait := self._not_before(order) - context.clock.monotonic()) > 0:
+        target = self.target()
+        order = self._order(target)
+        if order and (wait := self._not_before(order, target) - context.clock.monotonic()) > 0:
             await context.clock.sleep(wait)
             return  # other causes may have come meanwhile
         if order is None:
@@ -154,7 +155,7 @@ class Lane:
             return
         debt.allowance = max(debt.allowance, order.allowance) if work.gave_way else Allowance.SMALL
         self.failure = ""
-        self.refused = work.wrote and not work.held and bool(plan(self.device, self.target()))
+        self.refused = work.wrote and not (work.held or work.matches)
         if not debt.uncounted and work.held != (self.key in context.flash.held()):
             with context.journal.best_effort():
                 context.flash.hold(self.key, work.held)
@@ -163,8 +164,8 @@ class Lane:
         self._forget_what_is_put_back()
         context.changed()
 
-    def _not_before(self, order: Order) -> float:
-        debt, target = self.debt, self.target()
+    def _not_before(self, order: Order, target: Target) -> float:
+        debt = self.debt
         moments = [0.0]
         if order.paced:
             moments.append(debt.last_write + 1 / target.traits.frames_per_second)
@@ -200,9 +201,10 @@ class Lane:
 
     def _forget_what_is_put_back(self) -> None:
         """How a zone was before a test pattern is kept until readback shows that it is so again."""
-        look, target = self._context.look, self.target()
+        look = self._context.look
         if not look.put_back:
             return
+        target = self.target()
         done = {
             zone_id(self.key, zone.key)
             for zone in self.device.zones

@@ -1,8 +1,8 @@
 """The write policy: what each cause means for each kind of device. Nothing else decides whether to write."""
 
 from collections.abc import Collection
-from enum import Enum, IntEnum, auto
-from functools import reduce
+from enum import Enum, IntEnum, StrEnum, auto
+from functools import cache, reduce
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from app.lighting.plan import Resend
 
 
-class Cause(Enum):
+class Cause(StrEnum):
     REQUEST = auto()  # the owner or the agent asks
     RESEND = auto()  # they ask for it all to be sent again
     RESUME = auto()  # anything may have happened during the pause
@@ -130,10 +130,11 @@ def admitted(cause: Cause, paused: bool) -> bool:
 
 def due(causes: Collection[Cause], paused: bool) -> bool:
     """Whether these causes call for a pass now."""
-    return any(not paused or RULES[cause].paused is WRITES for cause in causes)
+    return any(RULES[cause].paused is WRITES for cause in causes) if paused else bool(causes)
 
 
-def order_for(causes: Collection[Cause], device: Standing, paused: bool) -> Order | None:
+@cache
+def order_for(causes: frozenset[Cause], device: Standing, paused: bool) -> Order | None:
     """The one order that meets all these causes."""
     rules = [RULES[cause] for cause in causes]
     orders = [order for rule in rules if (order := rule.wearing if device.wears_flash else rule.free)]
@@ -143,7 +144,7 @@ def order_for(causes: Collection[Cause], device: Standing, paused: bool) -> Orde
     if order.background:
         return order
     resend = order.resend
-    if not device.readback_tells and set(causes) != {Cause.RELISTED}:
+    if not device.readback_tells and causes != {Cause.RELISTED}:
         resend = max(resend, COLOURS)
     # A mode may be what holds the colours, so a wearing device that is owed anything is owed its mode.
     if device.slept or (resend and (device.wears_flash or not device.mode_sent)):

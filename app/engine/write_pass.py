@@ -1,6 +1,8 @@
 """Carries one order out on one device."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from app.engine import policy
 from app.engine.channel import Channel
@@ -10,7 +12,17 @@ from app.engine.policy import Allowance, Order
 from app.lighting.device import Device
 from app.lighting.echo import Echo
 from app.lighting.passing import in_other_modes, nudged, part_way
-from app.lighting.plan import Resend, Resize, SetColours, SetMode, Write, colour_writes, colours_set_by, plan
+from app.lighting.plan import (
+    Resend,
+    Resize,
+    SetColours,
+    SetMode,
+    Write,
+    colour_writes,
+    colours_set_by,
+    mode_writes,
+    plan,
+)
 from app.lighting.target import Target
 
 
@@ -23,6 +35,7 @@ class WritePass:
         self.wrote = False
         self.held = False  # by the flash ledger
         self.gave_way = False  # to a newer order
+        self.matches = False  # readback, when the pass ended
 
     async def run(self) -> None:
         """Ends with a readback that was asked for after the last write."""
@@ -44,7 +57,7 @@ class WritePass:
             debt.slept = False
             self._context.records.note_write(channel.key, channel.target(), self._clock.seconds_asleep())
 
-    def attempts(self, kind: type[Write]) -> int:
+    def _attempts(self, kind: type[Write]) -> int:
         patience, target = self._context.patience, self._channel.target()
         if kind is Resize:
             return patience.resize_attempts
@@ -53,13 +66,17 @@ class WritePass:
             return 1
         return patience.flash_attempts if target.wears_flash else patience.attempts
 
-    def next_step(self, spent: Collection[type[Write]]) -> list[Write]:
+    def next_step(self, tries: Mapping[type[Write], int]) -> list[Write]:
         device, target, debt = self._channel.device, self._channel.target(), self._debt
-        writes = plan(device, target, debt.resend, spent)
-        if writes and self._order.mode_first and not debt.mode_sent and SetMode not in spent:
+        writes = plan(device, target, debt.resend)
+        self.matches = not writes
+        mode_first = self._order.mode_first and not debt.mode_sent
+        if self.matches or not (tries or mode_first):
+            return writes
+        if mode_first:
             debt.resend = Resend.MODE_AND_COLOURS
-            return plan(device, target, debt.resend, spent)
-        return writes
+        spent = [kind for kind, count in tries.items() if count >= self._attempts(kind)]
+        return plan(device, target, debt.resend, without=spent)
 
     async def take(self, writes: Sequence[Write], again: bool) -> bool:
         if again and self._superseded():
@@ -101,9 +118,9 @@ class WritePass:
         if not channel.link.pushes and (seen := colours_set_by(writes, before, channel.device)):
             self._context.records.note_echo(channel.key, channel.echo.after_write(*seen), channel.device)
 
-    async def _show(self, step: Target) -> None:
+    async def _show(self, step: Target, resend: bool = False) -> None:
         """Sends a frame that is only passing."""
-        if writes := colour_writes(self._channel.device, step, resend=step.traits.echo.inexact):
+        if writes := colour_writes(self._channel.device, step, resend or step.traits.echo.inexact):
             await self._deliver(writes, lambda _: step)
 
     async def _unsettle(self, target: Target) -> None:
@@ -119,12 +136,17 @@ class WritePass:
         await self._channel.reconciler.catch_up()
 
     async def _change_mode(self, allowance: Allowance) -> None:
-        """Goes by way of other modes, for a driver that does not send what it believes is set."""
-        step = in_other_modes(self._channel.device, self._channel.target())
-        writes = plan(self._channel.device, step, without=(Resize, SetColours))
-        if writes and self._counted(len(writes), 0, allowance):
-            await self._deliver(writes, lambda _: step)
+        """Goes to other modes and back, for a driver that does not send what it believes is set."""
+        channel, target = self._channel, self._channel.target()
+        away = in_other_modes(channel.device, target)
+        if (writes := mode_writes(channel.device, away)) and self._counted(len(writes), 0, allowance):
+            await self._deliver(writes, lambda _: away)
             await self._let_the_driver_finish()
+            # Not left to the next plan, which would keep the detour's mode for zones that are left alone.
+            if writes := mode_writes(channel.device, target, resend=True):
+                await self.take(writes, again=False)
+            # Those zones may have gone dark on the way, so they get their colours too.
+            await self._show(replace(target, traits=replace(target.traits, zone_writes=False)), resend=True)
 
     async def _fade(self) -> None:
         """Goes by the clock and waits for each frame, so a slow device skips frames instead of queueing."""

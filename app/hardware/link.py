@@ -30,6 +30,7 @@ class NoReadback(Exception):
 class Link:
     def __init__(self, newest: int) -> None:
         self.protocol = 0  # until it is agreed
+        self.pushes = False  # whether the server acknowledges writes and announces every change
         self.detecting = False
         self.on_list_changed: Callable[[], None] = lambda: None  # also when `problem` changes
         self.on_pushed: Callable[[int], None] = lambda handle: None
@@ -67,14 +68,10 @@ class Link:
         if offered < 3:
             raise ProtocolError(f"it speaks protocol {offered}; OpenRGB 0.7 or newer is needed")
         self.protocol = min(offered, self._newest)
+        self.pushes = self.protocol >= 6
         self._decoder = Decoder(self.protocol)
         self._exchange.trusts_labels = self.pushes
         self._exchange.send(packet(0, PacketType.SET_CLIENT_NAME, b"Holdlight\0"))
-
-    @property
-    def pushes(self) -> bool:
-        """Whether the server acknowledges writes and announces every change."""
-        return self.protocol >= 6
 
     @property
     def problem(self) -> str:

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -15,7 +14,7 @@ from app.lighting.target import Target
 
 # The server hands a mode to the device's own thread, but sends a zone's colours at once.
 MODE_SETTLE_SECONDS = 0.01
-KINDS_OF_WRITE: tuple[type[Write], ...] = (Resize, SetMode, SetColours)
+KINDS_OF_WRITE: set[type[Write]] = {Resize, SetMode, SetColours}
 
 
 class Patience(Struct, frozen=True):
@@ -26,10 +25,8 @@ class Patience(Struct, frozen=True):
 
 
 class Goal(Protocol):
-    def attempts(self, kind: type[Write]) -> int: ...
-
-    def next_step(self, spent: Collection[type[Write]]) -> list[Write]:
-        """What to write next, leaving out the kinds whose attempts are spent."""
+    def next_step(self, tries: Mapping[type[Write], int]) -> list[Write]:
+        """What to write next, given how often each kind of step has been tried."""
 
     async def take(self, writes: Sequence[Write], again: bool) -> bool:
         """Delivers a step, which may be a retry. Returns False to end the pass without it."""
@@ -60,12 +57,12 @@ class Reconciler:
 
     async def reconcile(self, goal: Goal, fresh: bool) -> None:
         """Ends with `device` read after the last write, whether or not it matches."""
-        tries: Counter[type[Write]] = Counter()
+        tries: dict[type[Write], int] = {}
         self._acks_count = self.link.pushes
         while True:
-            writes = goal.next_step([kind for kind in tries if tries[kind] >= goal.attempts(kind)])
-            if writes and await goal.take(writes, again=type(writes[-1]) in tries):
-                tries[type(writes[-1])] += 1
+            writes = goal.next_step(tries)
+            if writes and await goal.take(writes, again=(kind := type(writes[-1])) in tries):
+                tries[kind] = tries.get(kind, 0) + 1
             elif fresh:
                 return
             else:
@@ -81,9 +78,9 @@ class Reconciler:
         self._acks_count &= await self.link.acknowledged(handle, self.patience.seconds)
         await self.read()
         # Writes are queued per device, so a read that no acknowledgement preceded may be ahead of them.
-        other_kinds, pause = [other for other in KINDS_OF_WRITE if other is not kind], 0.0
+        pause = 0.0
         while not self._acks_count and time.monotonic() < deadline:
-            if not plan(self.device, target_of(self.device), without=other_kinds):
+            if not plan(self.device, target_of(self.device), without=KINDS_OF_WRITE - {kind}):
                 break
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.05) if pause else 0.001

@@ -10,6 +10,7 @@ from openrgb.utils import ModeColors, ModeFlags
 
 AUTOMATIC_SAVE = 1 << 9
 ENTIRE_DEVICE = 1 << 10
+PER_LED, MODE_SPECIFIC = int(ModeColors.PER_LED), int(ModeColors.MODE_SPECIFIC)
 
 # In the order of OpenRGB's device types. openrgb-python's list ends before laptop and monitor.
 KINDS = (
@@ -19,7 +20,7 @@ KINDS = (
 )
 
 
-class Mode(Struct, frozen=True):
+class Mode(Struct, frozen=True, cache_hash=True):
     """Every field is kept as it came: OpenRGB ignores a mode that comes back with other limits."""
 
     index: int
@@ -47,11 +48,11 @@ class Mode(Struct, frozen=True):
 
     @property
     def per_led(self) -> bool:
-        return self.colour_mode == ModeColors.PER_LED
+        return self.colour_mode == PER_LED
 
     @property
     def holds_colours(self) -> bool:
-        return self.colour_mode == ModeColors.MODE_SPECIFIC
+        return self.colour_mode == MODE_SPECIFIC
 
     @property
     def takes_entire_device(self) -> bool:

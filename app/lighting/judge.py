@@ -1,6 +1,7 @@
 """Gives each zone of one device its state and reason."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -99,7 +100,7 @@ def judge(
         reported = _shown(running, device.colours_of(zone))
         finding = _compared(layout, device, zone, target, look)
         if finding.state is State.IN_SYNC:
-            finding = _last_defence(finding, declared, reported, traits.echo, progress)
+            finding = _last_defence(finding, declared, reported, traits, progress)
         if layout.id not in look.patterns:
             finding = _in_view_of(progress, finding)
         reports.append(
@@ -144,13 +145,15 @@ def _compared(layout: Layout, device: Device, zone: Zone, target: Target, look: 
 
 
 def _last_defence(
-    in_sync: Finding, declared: bytes, reported: bytes, echo: Echo, progress: Progress
+    in_sync: Finding, declared: bytes, reported: bytes, traits: Traits, progress: Progress
 ) -> Finding:
     """Whatever the comparison allowed for, only readback that equals the target confirms it."""
     equal = not declared or declared == reported
-    if equal and echo is not Echo.CONSTANT:
+    if equal and traits.cannot_confirm:
+        return Finding(State.UNKNOWN, f"reported as declared, but {traits.cannot_confirm}", Why.UNCONFIRMABLE)
+    if equal and traits.echo is not Echo.CONSTANT:
         return in_sync
-    if echo.inexact:
+    if traits.echo.inexact:
         reason = f"{'sent' if progress.sent else 'not sent yet'}; {CANNOT_CONFIRM}"
         return Finding(State.UNKNOWN, reason, Why.UNCONFIRMABLE)
     return Finding(State.DRIFTED, "OpenRGB reports other colours", Why.RIVAL)
@@ -183,5 +186,6 @@ def _shown(mode: Mode | None, buffer: bytes) -> bytes:
     return buffer
 
 
+@lru_cache(maxsize=512)
 def _effect_name(mode: Mode | None, traits: Traits) -> str:
     return mode.name if mode and not traits.is_steady(mode) else ""

@@ -42,7 +42,7 @@ def plan(
     """One step, which is read back before the next is planned. Its kind is that of its last write."""
     if Resize not in without and (writes := _resizes(device, target)):
         return writes
-    if SetMode not in without and (writes := _modes(device, target, resend is Resend.MODE_AND_COLOURS)):
+    if SetMode not in without and (writes := mode_writes(device, target, resend is Resend.MODE_AND_COLOURS)):
         return writes
     return [] if SetColours in without else colour_writes(device, target, resend is not Resend.NOTHING)
 
@@ -55,7 +55,7 @@ def _resizes(device: Device, target: Target) -> list[Write]:
     ]
 
 
-def _modes(device: Device, target: Target, resend: bool) -> list[Write]:
+def mode_writes(device: Device, target: Target, resend: bool = False) -> list[Write]:
     writes: list[Write] = []
     if target.mode and (resend or mode_difference(device.mode, target.mode, target.traits)):
         if target.mode.takes_entire_device and not target.wears_flash:

@@ -19,10 +19,13 @@ class Driver(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     skips_unchanged_colours: bool = False  # so a resend alone does not reach a device that has forgotten
     drops_quick_frames: bool = False  # one that follows another closely is lost
     brightest_grey: int = 0  # the driver turns a brighter grey or white down to this, in readback too
+    effects_stop_at_empty_zone: bool = False  # the zones after one with no LEDs get none
+    most_leds: int = 0  # in a zone, where the driver offers more than it can send
     refused_sizes: tuple[int, ...] = ()
     size_counts_fans: bool = False
     finds_own_sizes: bool = False  # a resize does nothing, whatever the zone's limits say
     cannot_light: str = ""  # why no colour gets past its driver
+    cannot_confirm: str = ""  # why readback says nothing of its LEDs
 
 
 class Quirk(Driver, frozen=True):

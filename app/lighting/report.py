@@ -55,7 +55,7 @@ class Why(StrEnum):
     REFUSED = "refused"  # our own write did not hold
     CONFLICT = "conflict"  # the device cannot show what the owner chose
     SLEPT = "slept"  # the hardware may have forgotten what the server remembers
-    UNCONFIRMABLE = "unconfirmable"  # the server's readback is constant or rounded
+    UNCONFIRMABLE = "unconfirmable"  # readback is constant or rounded, or the driver is known to lose colours
 
 
 class Layout(Struct, frozen=True):

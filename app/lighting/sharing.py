@@ -11,6 +11,7 @@ from app.lighting.target import Target, ZoneTarget
 from app.lighting.traits import Traits
 
 NO_STEADY_MODE = "it has no mode that holds a colour; choose one of its effects, or leave it alone"
+PAST_AN_EMPTY_ZONE = "its driver sends no effect past a zone that is empty"
 
 
 @dataclass
@@ -115,6 +116,10 @@ class _Sharing:
             wanted = self.wishes.device_modes.get(index)
             if wanted != effect and (wanted or index in self.wishes.insistent):
                 self.zones[index] = replace(self.zones[index], problem=f"the whole device runs {effect.name}")
+            if self.traits.effects_stop_at_empty_zone and not all(
+                zone.size for zone in self.device.zones[:index]
+            ):
+                self.zones[index] = replace(self.zones[index], problem=PAST_AN_EMPTY_ZONE)
 
     def _in_one_colour(self, mode: Mode) -> Mode | None:
         followers = self.followers

@@ -47,4 +47,5 @@ class Sizes(Struct, frozen=True):
 def sizes_of(zone: Zone, traits: Traits) -> Sizes:
     if not traits.can_resize(zone):
         return Sizes(zone.size, zone.size, counts_fans=traits.size_counts_fans)
-    return Sizes(zone.leds_min, zone.leds_max, traits.refused_sizes, traits.size_counts_fans)
+    most = min(zone.leds_max, traits.most_leds or zone.leds_max)
+    return Sizes(zone.leds_min, most, traits.refused_sizes, traits.size_counts_fans)

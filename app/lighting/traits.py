@@ -17,7 +17,7 @@ I2C_FRAMES_PER_SECOND = 10
 GPU_FRAMES_PER_SECOND = 5
 
 
-class Traits(Driver, frozen=True):
+class Traits(Driver, frozen=True, cache_hash=True):
     marked: str = ""  # by the owner
     echo: Echo = Echo.EXACT
     checks_modes: bool = False  # OpenRGB 1.0 refuses a mode whose settings break its own limits

@@ -263,3 +263,15 @@ async def test_white_is_declared_as_the_driver_that_dims_it_will_send_it():
         await apply(service, "white")
         assert (await service.ask(Restore())).exit_status == 0
     assert all_show([hub], bytes([153] * 3))
+
+
+async def test_a_change_of_mode_after_sleep_leaves_no_zone_in_the_other_mode():
+    machine = board(ARGB_V2_1=3)
+    async with simulated([machine]) as simulator:
+        async with serving(simulator, resident=False) as command:
+            await apply(command, "red")
+            await command.ask(EditZones(("LED_C",), ignore=True))
+        async with serving(simulator, resident=False) as command:
+            await apply(command, "blue")
+    assert (machine.reported.mode.name, light(machine, "ARGB_V2_1")) == ("Direct", BLUE * 3)
+    assert light(machine, "LED_C") == RED

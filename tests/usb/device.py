@@ -104,5 +104,7 @@ class Device:
         rows = self.rows(await holdlight("apply", *words, "--json"))
         for zone in self.zones if confirmed is None else confirmed:
             state = f"{zone} is {rows[zone]['state']} ({rows[zone]['reason']})"
-            assert rows[zone]["state"] == "in_sync", f"{self.model.name}, apply {' '.join(words)}: {state}"
+            assert rows[zone]["state"] == self.model.best_state, (
+                f"{self.model.name}, apply {' '.join(words)}: {state}"
+            )
         return rows

@@ -1,6 +1,6 @@
 """The products that the tests plug in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tests.usb.decoders import asrock, asus, corsair, deeprgb, gigabyte, intel, lian_li, logitech, nzxt, razer
 from tests.usb.lab import BOARD, Plug
@@ -15,6 +15,7 @@ class Model:
     sizes: dict = field(default_factory=dict)  # what an owner would set up
     effect: str = ""  # one of its own effects
     effect_number: int | None = None  # and that effect on the wire
+    best_state: str = "in_sync"
 
 
 def lian_li_hub(name, product, firmware, decoder, sizes):
@@ -50,7 +51,9 @@ Z_SYNC = Model(
     effect_number=2,
 )
 # One fan a channel, since OpenRGB sends this hub no colour for any other.
-UNI_HUB_SL = lian_li_hub("Lian Li Uni Hub - SL", 0xA100, "SL-v1.8", lian_li.UniHubSL, (1, 1))
+UNI_HUB_SL = replace(
+    lian_li_hub("Lian Li Uni Hub - SL", 0xA100, "SL-v1.8", lian_li.UniHubSL, (1, 1)), best_state="unknown"
+)
 UNI_HUB_SL_V2 = lian_li_hub("Lian Li Uni Hub - SL V2", 0xA103, "SLV2-v0.7", lian_li.UniHub, (48, 16))
 UNI_HUB_INFINITY = lian_li_hub(
     "Lian Li Uni Hub - SL Infinity", 0xA102, "SLINF-v1.4", lian_li.UniHub, (32, 16)

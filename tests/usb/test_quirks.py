@@ -5,7 +5,15 @@ import pytest
 from tests.support.product import holdlight
 from tests.usb.decoders import asrock, asus
 from tests.usb.decoders.base import Effect
-from tests.usb.models import AURA_BOARD, KRAKEN, LIGHTING_NODE, POLYCHROME_BOARD
+from tests.usb.models import (
+    AURA_BOARD,
+    DEEPRGB,
+    KRAKEN,
+    LIGHTING_NODE,
+    POLYCHROME_BOARD,
+    UNI_HUB_SL,
+    UNI_HUB_SL_V2,
+)
 
 RED, GREEN = "#ff0000", "#00ff00"
 
@@ -57,3 +65,25 @@ async def test_an_empty_asus_header_is_sent_nothing_and_is_not_in_sync(plug_in):
             assert header not in board.decoder.modes
             assert not board.decoder.staged[header]
     assert board.decoder.modes == {0: asus.DIRECT, 1: asus.DIRECT}
+
+
+async def test_lian_lis_cut_off_colour_packet_is_not_called_in_sync(plug_in):
+    (hub,) = await plug_in(UNI_HUB_SL)
+    rows = await hub.apply("red")
+    await hub.expect("red", hub.everywhere(RED))
+    assert {len(packet) for packet in hub.log.packets() if packet[1] == 0x30} == {8}
+    assert "only the first two LEDs" in rows["Channel 1"]["reason"]
+
+
+async def test_an_effect_past_an_empty_lian_li_channel_is_not_confirmed(plug_in):
+    (hub,) = await plug_in(UNI_HUB_SL_V2)
+    await holdlight("zone", hub.ids["Channel 1"], "--leds", 0)
+    await holdlight("apply", "red")
+    result = await holdlight("apply", "--effect", "Breathing", "--zone", hub.ids["Channel 2"], "--json")
+    assert hub.shows("Channel 2") == [RED] * 16
+    assert (result.status, "no effect past" in hub.rows(result)["Channel 2"]["reason"]) == (1, True)
+
+
+async def test_deeprgb_gets_no_size_that_its_packet_cannot_hold(plug_in):
+    (hub,) = await plug_in(DEEPRGB)
+    assert (await holdlight("zone", hub.ids[hub.zones[0]], "--leds", 300)).status == 2

@@ -24,7 +24,11 @@ async def expect_everywhere(devices, step, colour, timeout=10):
 
 async def all_in_sync(devices):
     status = await holdlight("status", "--json")
-    return all(device.rows(status)[zone]["state"] == "in_sync" for device in devices for zone in device.zones)
+    return all(
+        device.rows(status)[zone]["state"] == device.model.best_state
+        for device in devices
+        for zone in device.zones
+    )
 
 
 async def test_the_tray_app_lights_six_makers_devices_together(plug_in, bus, screen, home):

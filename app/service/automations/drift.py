@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 RESTORES_PER_MINUTE = 3
 CALM_SECONDS = 0.5  # an effect may pass through the declared colours, so an episode ends only after this
+GATHER_SECONDS = 0.1  # one write changes the report several times, and only the last matters here
 UPDATE_SECONDS = 0.2
 LISTED = 4
 BUTTONS: dict[str, Request] = {"Restore": Restore(), "Keep theirs": KeepTheirs(), "Pause": Pause()}
@@ -43,6 +44,7 @@ class DriftWatch:
     async def run(self) -> None:
         self._service.automations.log.set_status("drift", True, "")
         while await self._news.wait():
+            await asyncio.sleep(GATHER_SECONDS)
             self._news.clear()
             if wrong := self._wrong(self._service.report):
                 await self._continue_episode(wrong)
