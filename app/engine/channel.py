@@ -3,6 +3,7 @@
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 
 from app.bundled import resource
 from app.engine.context import Context
@@ -45,6 +46,12 @@ class Channel:
         return Echo.EXACT if self.link.pushes else self._context.records.echo(self.key)
 
     @property
+    def believed(self) -> Device:
+        """The readback, or what was last sent where readback is a constant."""
+        device = self.reconciler.device
+        return self._context.records.as_last_sent(self.key, device) if self.echo is Echo.CONSTANT else device
+
+    @property
     def takes_quick_frames(self) -> bool:
         return self.link.pushes and not self.target().traits.drops_quick_frames
 
@@ -57,6 +64,14 @@ class Channel:
         facts = context.facts(self.key)
         inputs = (device.modes, device.active_mode, device.zones, facts, context.look, echo)
         if not self._rendered or self._rendered[0] != inputs:
-            target = render(device, self.key, facts, self._traits(facts.writes, echo), context.look)
-            self._rendered = inputs, target
+            traits = self._traits(facts.writes, echo)
+            if (
+                echo is not Echo.EXACT
+                and set(device.colours) == {255}
+                and not context.records.has_frame(self.key)
+            ):
+                traits = replace(
+                    traits, zone_writes=True
+                )  # or zones that are left alone might be turned white
+            self._rendered = inputs, render(device, self.key, facts, traits, context.look)
         return self._rendered[1]

@@ -31,7 +31,7 @@ class Context:
         self.watched = False  # somebody is looking, so changes are read sooner
         self.patience = Patience()
         self.flash = FlashLedger(journal.database, clock)
-        self.records = Records(journal)
+        self.records = Records(journal, clock)
         self.before = LightingBefore(journal)
 
     @property

@@ -29,7 +29,7 @@ class Engine(Context):
         self.roster = Roster(self, self._arrived)
         self.greets_devices = resident  # a single command writes only what it was asked to
         self._absence_timer: Timer | None = None
-        for key in self.records.slept_since_write(clock.seconds_asleep()):
+        for key in self.records.slept_since_write():
             self.roster.debts[key].slept = True
 
     @property
@@ -83,7 +83,6 @@ class Engine(Context):
         self.paused = paused
         for debt in self.roster.debts.values():
             debt.waiting = {cause for cause in debt.waiting if self.admits(cause)}
-            debt.repeats = []
         self.changed()
 
     def woke(self) -> None:
@@ -128,6 +127,16 @@ class Engine(Context):
         self._owe_the_absent()
         self.records.save()
 
+    async def finish(self) -> None:
+        """Before the process ends: a mode must get its colours, and a final frame its repeats."""
+        self.resident = False
+        now = self.clock.monotonic()
+        if any(
+            lane.applying or lane.debt.repeats or lane.debt.busy_until > now for lane in self.lanes.values()
+        ):
+            await self.settled()
+            await self._see_out(None)
+
     def close(self) -> None:
         self._stop_absence_timer()
         self.roster.close()
@@ -148,6 +157,8 @@ class Engine(Context):
 
     async def _see_out(self, keys: Keys) -> None:
         """Waits for the repeats, and for a slow write that the next command's could be lost behind."""
+        for lane in self._lanes_of(keys):
+            lane.hasten_repeats()
         while due := [lane.debt.repeats[0] for lane in self._lanes_of(keys) if _repeats(lane)]:
             await self.clock.sleep(min(due) - self.clock.monotonic())
             for lane in self._lanes_of(keys):

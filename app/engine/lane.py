@@ -123,11 +123,21 @@ class Lane:
             mode_sent=debt.mode_sent,
             written=debt.written,
             slept=debt.slept,
-            # Black is also what a server reports when it knows nothing.
-            readback_tells=not target.traits.echo.inexact and (debt.mode_sent or not self.device.is_blank),
+            readback_tells=self._readback_tells(target),
             needs_mode_change=target.traits.change_mode_after_wake,
         )
         return policy.order_for(frozenset(debt.waiting), standing, self._context.paused)
+
+    def _readback_tells(self, target: Target) -> bool:
+        echo = target.traits.echo
+        if echo.inexact or echo.may_be_constant(self.device.colours):
+            return False
+        # Black is also what a server reports when it knows nothing.
+        return (
+            not self.device.is_blank
+            or self.debt.mode_sent
+            or self._context.records.was_sent(self.key, target)
+        )
 
     def _superseded(self) -> bool:
         order = self._order(self.target()) if policy.due(self.debt.waiting, self._context.paused) else None
@@ -166,15 +176,13 @@ class Lane:
 
     def _not_before(self, order: Order, target: Target) -> float:
         debt = self.debt
-        moments = [0.0]
-        if order.paced:
-            moments.append(debt.last_write + 1 / target.traits.frames_per_second)
-        bursting = target.wears_flash and len(debt.flash_passes) == policy.FLASH_BURST
-        if (bursting or debt.busy_until) and plan(self.device, target, max(order.resend, debt.resend)):
-            moments.append(debt.busy_until)
-            if bursting:
-                moments.append(debt.flash_passes[0] + policy.FLASH_BURST_SECONDS)
-        return max(moments)
+        passes = debt.flash_passes if target.wears_flash else ()
+        moment = max(
+            debt.busy_until,
+            policy.not_before(order, target.traits.frames_per_second, debt.last_write, passes),
+        )
+        must_wait = moment > self._context.clock.monotonic()
+        return moment if must_wait and plan(self.device, target, max(order.resend, debt.resend)) else 0
 
     def _after_writing(self) -> None:
         debt, quick = self.debt, self.channel.takes_quick_frames
@@ -185,6 +193,11 @@ class Lane:
             debt.busy_until = 0 if quick else debt.last_write + delays[-1]
         else:
             debt.repeats = [debt.last_write + delay for delay in delays]
+
+    def hasten_repeats(self) -> None:
+        """For when somebody is about to wait for them."""
+        delays = policy.repeat_after(self.channel.takes_quick_frames, before_the_reply=True)
+        self.debt.repeats = [min(due, self.debt.last_write + delays[-1]) for due in self.debt.repeats]
 
     def _await_repeat(self) -> None:
         if self.debt.repeats:

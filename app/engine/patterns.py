@@ -37,7 +37,7 @@ class Patterns:
         lane, zone = self._find(id)
         if id not in engine.look.put_back:
             # OpenRGB saves every resize, so the old size is on disk before any is borrowed.
-            engine.set_kept(put_back=engine.look.put_back | {id: as_found(lane.device, zone)})
+            engine.set_kept(put_back=engine.look.put_back | {id: as_found(lane.channel.believed, zone)})
         sizes = sizes_of(zone, lane.target().traits)
         if pattern.size is None and sizes.resizable and engine.look.put_back[id].size == 0:
             pattern = replace(pattern, size=sizes.holding(LEDS_TO_TRY))

@@ -1,6 +1,6 @@
-"""The write policy: what each cause means for each kind of device. Nothing else decides whether to write."""
+"""The write policy: what each cause means for each kind of device, and when a write may go."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import Enum, IntEnum, StrEnum, auto
 from functools import cache, reduce
 from typing import NamedTuple
@@ -106,7 +106,7 @@ WAKE_ROUNDS = ((0.0, Cause.WAKE), (3.0, Cause.WAKE), (7.0, Cause.WAKE_OVER))
 ABSENCE_LASTS_SECONDS = 120
 FADE_SECONDS = 0.3
 # Below protocol 6, what arrives while a slow device is being written is remembered and never sent.
-REPEAT_AFTER_SECONDS = (0.3, 1.0)
+REPEAT_AFTER_SECONDS = (0.3, 0.9)
 QUICK_REPEAT_AFTER_SECONDS = (0.01, 0.02)
 FLASH_BURST = 2
 FLASH_BURST_SECONDS = 1.5
@@ -163,7 +163,7 @@ def order_for(causes: frozenset[Cause], device: Standing, paused: bool) -> Order
 def _mode_change(causes: Collection[Cause], device: Standing) -> Allowance | None:
     if device.slept:
         return Allowance.UNLIMITED
-    if Cause.RESEND in causes:
+    if Cause.RESEND in causes or Cause.WAKE_OVER in causes:
         return Allowance.FULL
     return None if device.written else Allowance.SMALL
 
@@ -176,6 +176,15 @@ def repeat_after(takes_quick_frames: bool, before_the_reply: bool) -> tuple[floa
 def driver_seconds(takes_quick_frames: bool) -> float:
     """The wait between two writes of one kind that must both reach the device."""
     return repeat_after(takes_quick_frames, before_the_reply=True)[0]
+
+
+def not_before(
+    order: Order, frames_per_second: int, last_write: float, flash_passes: Sequence[float]
+) -> float:
+    """When an order may start. `flash_passes` are the times of the latest, if this one wears flash too."""
+    paced = last_write + 1 / frames_per_second if order.paced else 0
+    burst = flash_passes[-FLASH_BURST] + FLASH_BURST_SECONDS if len(flash_passes) >= FLASH_BURST else 0
+    return max(paced, burst)
 
 
 def room(allowance: Allowance, writes_today: int, automatic_today: int) -> float:

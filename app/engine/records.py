@@ -7,18 +7,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.colour.led import split_leds
+from app.engine.clock import Clock
 from app.lighting.device import Device
 from app.lighting.echo import Echo
 from app.lighting.target import Target
 from app.storage.journal import Journal
 
+BOOT_SECONDS = 60  # the grain in which one start of the computer is told from another
 SLEEP_SECONDS = 1.0  # the two clocks that measure sleep are not read at the same instant
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
     echo: Echo = Echo.UNPROVEN
     constant: bytes = b""  # the colours that a constant readback is made of
-    sent: int = 0  # the fingerprint of the last target, where readback cannot confirm it
+    frame: bytes = b""  # the last that was sent to a device with such a readback
+    sent: int = 0  # the fingerprint of the last target, where readback may not tell
     asleep: float | None = None  # seconds that the computer had slept by the last write
 
 
@@ -26,19 +29,36 @@ NO_RECORD = Record()
 
 
 class Records:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal, clock: Clock) -> None:
+        self._journal, self._clock = journal, clock
+        uptime = clock.monotonic() + clock.seconds_asleep()
+        self._boot = round((clock.now().timestamp() - uptime) / BOOT_SECONDS)
         self._records = journal.recall("devices", dict[str, Record], {})
         self._unsaved = False
 
-    def slept_since_write(self, asleep: float) -> list[str]:
+    def slept_since_write(self) -> list[str]:
+        asleep = self._clock.seconds_asleep()
         return [key for key, record in self._records.items() if _differs(record.asleep, asleep)]
 
     def echo(self, key: str) -> Echo:
         return self._of(key).echo
 
     def was_sent(self, key: str, target: Target) -> bool:
-        return target.traits.echo.inexact and self._of(key).sent == _fingerprint(target)
+        """Since the computer started. It is kept only for devices whose readback may not tell."""
+        return _needs_record(target) and self._of(key).sent == self._fingerprint(target)
+
+    def as_last_sent(self, key: str, device: Device) -> Device:
+        """In place of a constant readback, which must not end up on the zones that are left alone."""
+        frame = self._of(key).frame
+        return replace(
+            device, colours=frame if len(frame) == len(device.colours) else bytes(len(device.colours))
+        )
+
+    def has_frame(self, key: str) -> bool:
+        return bool(self._of(key).frame)
+
+    def note_frame(self, key: str, frame: bytes) -> None:
+        self._put(key, frame=frame)
 
     def note_echo(self, key: str, echo: Echo, device: Device) -> None:
         self._put(key, echo=echo, constant=_colours_in(device) if echo is Echo.CONSTANT else b"")
@@ -49,9 +69,9 @@ class Records:
         if record.echo is Echo.CONSTANT and _colours_in(device) != record.constant:
             self.note_echo(key, Echo.UNPROVEN, device)
 
-    def note_write(self, key: str, target: Target, asleep: float) -> None:
-        if target.traits.echo.inexact:
-            self._put(key, sent=_fingerprint(target))
+    def note_write(self, key: str, target: Target) -> None:
+        self._put(key, sent=self._fingerprint(target) if _needs_record(target) else 0)
+        asleep = self._clock.seconds_asleep()
         if (before := self._of(key).asleep) is None or _differs(before, asleep):
             self._put(key, asleep=asleep)
 
@@ -60,6 +80,9 @@ class Records:
             with self._journal.best_effort():
                 self._journal.remember("devices", self._records)
                 self._unsaved = False
+
+    def _fingerprint(self, target: Target) -> int:
+        return zlib.crc32(msgspec.msgpack.encode((self._boot, target.mode, target.zones)))
 
     def _of(self, key: str) -> Record:
         return self._records.get(key, NO_RECORD)
@@ -77,5 +100,5 @@ def _colours_in(device: Device) -> bytes:
     return b"".join(sorted(set(split_leds(device.colours))))
 
 
-def _fingerprint(target: Target) -> int:
-    return zlib.crc32(msgspec.msgpack.encode((target.mode, target.zones)))
+def _needs_record(target: Target) -> bool:
+    return target.wears_flash or target.traits.echo is not Echo.EXACT

@@ -61,6 +61,7 @@ class Schedule:
         if self._clock.monotonic() - self._polled >= every:
             self._polled = self._clock.monotonic()
             for lane in engine.lanes.values():
-                lane.look_again()
+                if not lane.task:  # or a slow server would keep the lane from ever coming to rest
+                    lane.look_again()
             await connection.check_list()
         return [self._polled + every - self._clock.monotonic()]

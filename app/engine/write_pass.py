@@ -55,7 +55,7 @@ class WritePass:
             debt.resend = Resend.NOTHING
         if self.wrote and not debt.resend:
             debt.slept = False
-            self._context.records.note_write(channel.key, channel.target(), self._clock.seconds_asleep())
+            self._context.records.note_write(channel.key, channel.target())
 
     def _attempts(self, kind: type[Write]) -> int:
         patience, target = self._context.patience, self._channel.target()
@@ -67,7 +67,7 @@ class WritePass:
         return patience.flash_attempts if target.wears_flash else patience.attempts
 
     def next_step(self, tries: Mapping[type[Write], int]) -> list[Write]:
-        device, target, debt = self._channel.device, self._channel.target(), self._debt
+        device, target, debt = self._channel.believed, self._channel.target(), self._debt
         writes = plan(device, target, debt.resend)
         self.matches = not writes
         mode_first = self._order.mode_first and not debt.mode_sent
@@ -90,7 +90,7 @@ class WritePass:
             if not self._counted(len(writes), to_follow, max(self._order.allowance, debt.allowance)):
                 self.held = True
                 return False
-        elif kind is SetColours and not again:
+        if kind is SetColours and not again:
             await self._unsettle(target)
         # A new size needs its mode again, and a new mode shows nothing until colours follow.
         next_owed = {Resize: Resend.MODE_AND_COLOURS, SetMode: Resend.COLOURS}.get(kind, Resend.NOTHING)
@@ -116,20 +116,30 @@ class WritePass:
         self._debt.last_write = self._clock.monotonic()
         await channel.reconciler.deliver(writes, target_of)
         if not channel.link.pushes and (seen := colours_set_by(writes, before, channel.device)):
-            self._context.records.note_echo(channel.key, channel.echo.after_write(*seen), channel.device)
+            records, last = self._context.records, writes[-1]
+            records.note_echo(channel.key, channel.echo.after_write(*seen), channel.device)
+            if channel.echo is Echo.CONSTANT and isinstance(last, SetColours) and last.zone is None:
+                records.note_frame(channel.key, last.colours)
 
     async def _show(self, step: Target, resend: bool = False) -> None:
         """Sends a frame that is only passing."""
-        if writes := colour_writes(self._channel.device, step, resend or step.traits.echo.inexact):
+        if writes := colour_writes(self._channel.believed, step, resend or step.traits.echo.inexact):
             await self._deliver(writes, lambda _: step)
 
     async def _unsettle(self, target: Target) -> None:
         """Sends slightly other colours first, where sending the same ones would do or prove nothing."""
-        if target.traits.skips_unchanged_colours and self._order.resend is Resend.MODE_AND_COLOURS:
-            await self._show(nudged(target))
+        traits, unchanged = target.traits, not colour_writes(self._channel.device, target, resend=False)
+        skipped = traits.skips_unchanged_colours and self._order.resend is Resend.MODE_AND_COLOURS
+        if not (skipped or (unchanged and traits.echo is Echo.UNPROVEN)):
+            return
+        if target.wears_flash and not self._counted(1, 0, self._order.allowance):
+            return
+        await self._show(nudged(target))
+        if target.wears_flash and not self._channel.takes_quick_frames:  # it gets no repeat
+            await self._clock.sleep(policy.REPEAT_AFTER_SECONDS[-1])
+            await self._channel.reconciler.catch_up()
+        elif skipped:
             await self._let_the_driver_finish()
-        elif target.traits.echo is Echo.UNPROVEN and not plan(self._channel.device, target):
-            await self._show(nudged(target))  # a constant readback would match just as well
 
     async def _let_the_driver_finish(self) -> None:
         await self._clock.sleep(policy.driver_seconds(self._channel.takes_quick_frames))

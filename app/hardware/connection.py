@@ -7,13 +7,14 @@ import time
 from collections.abc import Callable
 
 from app.errors import Unreachable
-from app.hardware.link import Link, NoReadback
+from app.hardware.link import Link, NoReadback, Undescribed
 from app.hardware.packets import ProtocolError
 from app.lighting.device import Device
 
 BACK_OFF_SECONDS = (0.1, 0.25, 0.5, 1, 2, 3)
 HEARTBEAT_SECONDS = 15
 STABLE_SECONDS = 2
+RELIST_SECONDS, LONGEST_RELIST_SECONDS = 4, 120  # while a listed device goes undescribed
 NUDGE_SECONDS = 1
 NUDGE_ANSWER_SECONDS = 0.2
 WEDGED_SECONDS = 60  # of silence, after which a new connection is tried
@@ -37,9 +38,10 @@ class Connection:
         self.unreadable: list[str] = []
         self._on_devices, self._on_pushed, self._wait_out = on_devices, on_pushed, wait_out
         self._handles: list[int] = []
+        self._relist_after = RELIST_SECONDS
         self._look_again = asyncio.Event()
         self._current = asyncio.Event()
-        self._ended = False
+        self._ended = self._passed_over = False
 
     async def current(self) -> None:
         """Waits until the devices are listed, or a fresh attempt to reach the server has failed."""
@@ -106,6 +108,12 @@ class Connection:
             self.link, self.problem = link, ""
             self._on_devices(devices)
             self._current.set()
+            if self._passed_over:
+                await self._rest(self._relist_after)
+                self._relist_after = min(self._relist_after * 2, LONGEST_RELIST_SECONDS)
+                self._list_changed(link)
+                continue
+            self._relist_after = RELIST_SECONDS
             while not await self._rest(HEARTBEAT_SECONDS):
                 await self.check_list()  # a frozen server pushes nothing, which would pass for no drift
 
@@ -141,10 +149,11 @@ class Connection:
             results = [await _described(link, handle) for handle in self._handles]
         if link.problem:
             raise Unreachable(link.problem)
+        self._passed_over = any(isinstance(result, Undescribed) for result in results)
         self.unreadable = [
             f"OpenRGB's device number {position} is left out, as {result}."
             for position, result in enumerate(results, 1)
-            if isinstance(result, str)
+            if not isinstance(result, Device)
         ]
         return [result for result in results if isinstance(result, Device)]
 
@@ -155,9 +164,9 @@ class Connection:
         return self._look_again.is_set()
 
 
-async def _described(link: Link, handle: int) -> Device | str:
+async def _described(link: Link, handle: int) -> Device | Exception:
     """A device, or why there is none."""
     try:
         return await link.read(handle)
     except (NoReadback, Unreachable) as problem:
-        return str(problem)
+        return problem

@@ -27,6 +27,10 @@ class NoReadback(Exception):
     """A device gave no description that can be used."""
 
 
+class Undescribed(NoReadback):
+    """The server passed over the request, which it may not do next time."""
+
+
 class Link:
     def __init__(self, newest: int) -> None:
         self.protocol = 0  # until it is agreed
@@ -102,7 +106,7 @@ class Link:
         self._pushed_colours.pop(handle, None)
         body = await self._exchange.ask(handle, DATA, struct.pack("<I", self.protocol))
         if body is None:
-            raise NoReadback("OpenRGB did not describe it")
+            raise Undescribed("OpenRGB did not describe it")
         try:
             return self._decoder.device(handle, body[4:])
         except ProtocolError as problem:

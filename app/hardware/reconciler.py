@@ -71,7 +71,7 @@ class Reconciler:
 
     async def deliver(self, writes: Sequence[Write], target_of: Callable[[Device], Target]) -> None:
         """Sends one step, and reads back once the server has had its time."""
-        kind, handle = type(writes[-1]), self.device.handle
+        kind, handle, before = type(writes[-1]), self.device.handle, self.device.colours
         self.link.write(handle, writes)
         deadline = time.monotonic() + self.patience.seconds
         # After one missed deadline, an acknowledgement may belong to the earlier write.
@@ -80,7 +80,8 @@ class Reconciler:
         # Writes are queued per device, so a read that no acknowledgement preceded may be ahead of them.
         pause = 0.0
         while not self._acks_count and time.monotonic() < deadline:
-            if not plan(self.device, target_of(self.device), without=KINDS_OF_WRITE - {kind}):
+            landed = kind is SetColours and len(writes) == 1 and self.device.colours != before
+            if landed or not plan(self.device, target_of(self.device), without=KINDS_OF_WRITE - {kind}):
                 break
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.05) if pause else 0.001

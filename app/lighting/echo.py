@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from app.colour.led import split_leds
 
-ROUNDING_STEPS = 16  # what a server that keeps four bits a channel can lose
+ROUNDING_STEPS = 36  # what a server that keeps three bits a channel can lose
 
 
 class Echo(StrEnum):
@@ -17,6 +17,10 @@ class Echo(StrEnum):
     def inexact(self) -> bool:
         return self in (Echo.ROUNDED, Echo.CONSTANT)
 
+    def may_be_constant(self, reported: bytes) -> bool:
+        """The servers that have no memory report all black or all white."""
+        return self is Echo.UNPROVEN and set(reported) in ({0}, {255})
+
     def could_be(self, reported: bytes, sent: bytes) -> bool:
         """Whether such a server might report these colours after it was sent those."""
         return reported == sent or self is Echo.CONSTANT or (self is Echo.ROUNDED and _near(reported, sent))
@@ -28,7 +32,7 @@ class Echo(StrEnum):
             return self if after == sent else Echo.CONSTANT
         if after != sent and _near(after, sent):
             return Echo.ROUNDED
-        return Echo.EXACT if never_moved else self
+        return Echo.EXACT if never_moved or before != after == sent else self
 
 
 def _near(reported: bytes, sent: bytes) -> bool:

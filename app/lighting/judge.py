@@ -28,7 +28,7 @@ class Progress(Struct, frozen=True):
     unsent: bool = False  # something is owed even where readback matches
     slept: bool = False  # since the last write, so the hardware may have forgotten it
     refused: bool = False  # the last write did not hold
-    sent: bool = False  # the target is the one that was last sent; kept only for inexact servers
+    sent: bool = False  # the target is the one that was last sent; kept only where readback may not tell
 
 
 class Finding(NamedTuple):
@@ -151,9 +151,10 @@ def _last_defence(
     equal = not declared or declared == reported
     if equal and traits.cannot_confirm:
         return Finding(State.UNKNOWN, f"reported as declared, but {traits.cannot_confirm}", Why.UNCONFIRMABLE)
-    if equal and traits.echo is not Echo.CONSTANT:
+    doubtful = traits.echo.inexact or traits.echo.may_be_constant(reported)
+    if equal and (not doubtful or (progress.sent and traits.echo is not Echo.CONSTANT)):
         return in_sync
-    if traits.echo.inexact:
+    if doubtful:
         reason = f"{'sent' if progress.sent else 'not sent yet'}; {CANNOT_CONFIRM}"
         return Finding(State.UNKNOWN, reason, Why.UNCONFIRMABLE)
     return Finding(State.DRIFTED, "OpenRGB reports other colours", Why.RIVAL)

@@ -95,14 +95,10 @@ class Service:
         self.journal.database.close()
 
     async def _leave_nothing_half_done(self) -> None:
-        """A quit or Ctrl-C must not leave a test pattern on, or a mode without its colours."""
-        engine = self.engine
-        self.patterns.clear(list(engine.look.patterns))
-        engine.resident = False  # nobody will be there to send the repeats later
-        if any(lane.applying for lane in engine.lanes.values()):
-            with contextlib.suppress(TimeoutError):  # what is left of a pattern is put back at the next start
-                async with asyncio.timeout(TIDYING_SECONDS):
-                    await engine.confirm()
+        self.patterns.clear(list(self.engine.look.patterns))
+        with contextlib.suppress(TimeoutError):  # what is left of a pattern is put back at the next start
+            async with asyncio.timeout(TIDYING_SECONDS):
+                await self.engine.finish()
 
     async def ask(self, request: Request) -> Reply:
         return await answer(self, request)

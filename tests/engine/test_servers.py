@@ -8,7 +8,7 @@ from app.hardware import connection, exchange
 from app.hardware.simulator.catalogue import build
 from app.lighting.echo import Echo
 from app.lighting.report import State, Why
-from app.service.requests import EditDevices, EditZones, Identify, Status
+from app.service.requests import EditDevices, EditZones, Identify, Pause, Status
 from tests.support.product import (
     BLACK,
     BLUE,
@@ -55,7 +55,7 @@ async def test_a_constant_readback_is_never_in_sync_and_never_drift(constant, sa
             assert "was sent" in (await service.ask(Identify(("Front",), seconds=0.1))).message
             await apply(service, same)
             assert service.notices.shown == []
-        async with serving(simulator, resident=False) as command:
+        async with serving(simulator, resident=False, clock=clock) as command:
             assert SENT in findings(await command.ask(Status()))
 
 
@@ -203,3 +203,65 @@ async def test_a_command_that_gives_up_on_a_stalled_server_does_not_kill_it():
         simulator.stall(False)
         await until(lambda: not simulator.clients)
         assert not simulator.died
+
+
+async def test_a_constant_readback_is_not_painted_onto_a_zone_that_is_left_alone():
+    hub = build("deeprgb")
+    async with simulated([hub], 4, constant=WHITE) as simulator:
+        async with serving(simulator) as service:
+            await apply(service, "lime")
+            await service.ask(EditZones(("Rear",), ignore=True))
+        async with serving(simulator) as service:
+            await apply(service, "red")
+    assert (light(hub, "Front"), light(hub, "Rear")) == (RED * 4, GREEN * 4)
+
+
+async def test_a_constant_white_is_not_painted_onto_a_zone_that_was_never_lit():
+    cooler = build("fury")
+    cooler.run_mode("Direct")
+    cooler.set_colours(0, GREEN * 24)
+    async with simulated([cooler], 4, constant=WHITE) as simulator, serving(simulator) as service:
+        await apply(service, "red", zone="Fury Slot 2")
+    assert (light(cooler, "Fury Slot 2"), light(cooler, "Fury Slot 4")) == (RED * 12, GREEN * 12)
+
+
+async def test_a_constant_that_happens_to_match_confirms_nothing_on_a_wearing_device():
+    gpu = build("sapphire")
+    gpu.run_mode("Static")
+    async with simulated([], 4, constant=WHITE) as simulator:
+        async with serving(simulator, resident=False) as command:
+            await apply(command, "white")
+        simulator.plug([gpu])
+        async with serving(simulator, resident=False) as command:
+            assert (await command.ask(Status())).report.zones[0].reason.startswith("not sent yet")
+            assert findings(await apply(command, "white")) == {SENT}
+    assert light(gpu) == WHITE
+
+
+def test_a_readback_that_is_exact_again_is_no_longer_taken_for_rounded():
+    assert Echo.ROUNDED.after_write(BLUE, GREEN, GREEN) is Echo.EXACT
+
+
+async def test_a_device_that_went_undescribed_for_a_while_is_found_again(monkeypatch):
+    monkeypatch.setattr(connection, "RELIST_SECONDS", 0.1)
+    machines = sticks(2)
+    async with simulated(machines, 4) as simulator:
+        handle = simulator.handle
+        simulator.handle = lambda client, *request: request[:2] == (0, 1) or handle(client, *request)
+        async with serving(simulator) as service:
+            await apply(service, "red")
+            simulator.handle = handle
+            await until(lambda: all_show(machines, RED))
+
+
+@pytest.mark.parametrize("ending", ["pause", "quit"])
+async def test_a_pause_or_a_quit_does_not_drop_the_repeats_that_are_owed(ending):
+    (stick,) = sticks(1)
+    async with simulated([stick], 4) as simulator, serving(simulator) as service:
+        stick.faults.busy = 0.6
+        await apply(service, "red")
+        await apply(service, "blue")
+        if ending == "pause":
+            await service.ask(Pause())
+            assert light(stick) == BLUE * 8
+    assert light(stick) == BLUE * 8

@@ -298,3 +298,12 @@ async def test_a_wake_during_a_pause_is_made_up_for():
         assert light(stick) == BLUE * 8
         await service.ask(Pause(False))
         assert light(gpu) == RED
+
+
+async def test_turning_a_wearing_device_off_again_costs_no_write():
+    gpu = build("zotac")
+    async with simulated([gpu]) as simulator:
+        for _ in range(3):
+            async with serving(simulator, resident=False) as command:
+                assert (await apply(command, power=False)).exit_status == 0
+    assert (light(gpu), gpu.flash_writes) == (BLACK, 1)

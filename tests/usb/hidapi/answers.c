@@ -69,6 +69,10 @@ void remember(struct device *device) {
 size_t answer(struct device *device, byte *reply) {
     const byte *request = device->request;
     switch (id(device)) {
+    case ID(0x0B05, 0x1867): /* without an answer, this family's driver deletes itself and the server dies */
+    case ID(0x0B05, 0x1887):
+    case ID(0x0B05, 0x1889):
+    case ID(0x0B05, 0x879E):
     case ID(0x0B05, 0x19AF): asus_board(request, reply); break;
     case ASROCK_BOARD: asrock_board(device, reply); break;
     case ID(0x320F, 0x5041):
