@@ -23,14 +23,14 @@ import tomlkit
 from PIL import Image
 
 from app.agent.assistant import Assistant
-from app.agent.budget import DOLLAR, dollars
+from app.agent.model.budget import DOLLAR, dollars
+from app.desktop.places import Places
 from app.hardware.simulator.catalogue import build
 from app.hardware.simulator.machine import Fixture
 from app.hardware.simulator.server import Simulator
 from app.lighting.change import Change
 from app.service.requests import Apply, EditDevices, EditZones, Scenes, Status
 from app.service.service import Service
-from app.storage.places import Places
 
 REQUESTS = tomllib.loads(Path(__file__).with_name("agent_eval_requests.toml").read_text("utf-8"))["requests"]
 HUES = {"red": 0, "orange": 30, "yellow": 60, "green": 120, "blue": 235}

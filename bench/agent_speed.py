@@ -75,7 +75,7 @@ def main():
     import qasync
     from PySide6.QtWidgets import QApplication
 
-    from app.ui import theme
+    from app.ui.widgets import theme
     from tests.support.system import private_environment
 
     with (

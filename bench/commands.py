@@ -4,8 +4,8 @@ import contextlib
 import subprocess
 import time
 
+from app.desktop.places import find_places
 from app.service.local_socket import address_file
-from app.storage.places import find_places
 from bench.rigs import RIGS, median_ms, real_rig, shade, speaking, table
 from tests.support.product import HOLDLIGHT
 from tests.support.real_server import openrgb_command

@@ -9,11 +9,11 @@ import time
 from contextlib import closing
 
 from app.agent.assistant import Assistant
-from app.agent.budget import DOLLAR, Budget
+from app.agent.model.budget import DOLLAR, Budget
+from app.desktop.places import find_places
 from app.service.writer import resident_service
 from app.storage.database import Database
 from app.storage.journal import Journal
-from app.storage.places import find_places
 from bench.rigs import ROOT, real_rig, shade
 from tests.support.messages import claim, finishes, scripted_endpoint
 from tests.support.product import HOLDLIGHT, apply, holdlight

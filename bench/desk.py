@@ -10,13 +10,13 @@ import threading
 import time
 from pathlib import Path
 
+from app.desktop.places import find_places
 from app.hardware.decode import Decoder
 from app.hardware.packets import pack_write, packet, take_packets
 from app.lighting.plan import SetColours
 from app.service import local_socket
 from app.service.local_socket import Envelope
 from app.service.requests import Snooze
-from app.storage.places import find_places
 from tests.support.system import private_bus, running
 from tests.support.tray_app import panel, window_manager
 

@@ -10,13 +10,13 @@ import qasync
 from PIL import Image, ImageFilter
 from PySide6.QtWidgets import QApplication
 
+from app.desktop.places import find_places
 from app.lighting.report import State
 from app.lighting.scene import Scene
 from app.service.requests import EditZones
 from app.storage.database import Database
 from app.storage.journal import Journal, Revision
-from app.storage.places import find_places
-from app.ui import theme
+from app.ui.widgets import theme
 from bench.commands import run
 from bench.rigs import median_ms, real_rig, shade, table
 from tests.support.product import HOLDLIGHT, apply, serving

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from app.service.requests import Apply
-from app.ui import theme
+from app.ui.widgets import theme
 from bench.rigs import ROOT, private_home
 from tests.support.system import until
 from tests.support.window import demo, window_on

@@ -5,9 +5,9 @@ import time
 
 import psutil
 
+from app.desktop.places import find_places
 from app.lighting.change import Change
 from app.service.requests import Apply, Restore, Status
-from app.storage.places import find_places
 from bench.desk import Rival, ask, desk, worst_stall_ms
 from bench.rigs import real_rig, shade, table
 from bench.tray import launched, mebibytes, open_window

@@ -10,7 +10,7 @@ import psutil
 
 from app.lighting.change import Change
 from app.service.requests import Apply, Restore
-from app.ui.theme import LIGHT
+from app.ui.widgets.theme import LIGHT
 from bench.desk import HEIGHT, Rival, ask, cpu_percent, desk, worst_stall_ms
 from bench.rigs import RIGS, real_rig, speaking, table
 from tests.support.product import HOLDLIGHT, holdlight

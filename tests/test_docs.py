@@ -9,9 +9,9 @@ import msgspec
 from PIL import Image
 
 from app.cli.parser import build_parser
+from app.desktop.places import find_places
 from app.lighting.rig import DeviceFacts, Identity, Rig, ZoneFacts
 from app.storage.documents import read_document
-from app.storage.places import find_places
 from app.storage.settings import Settings
 from tests.support.product import holdlight
 

@@ -6,22 +6,22 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
-from app.agent import key
-from app.agent.budget import Budget
-from app.agent.built_in import BuiltIn, understand
 from app.agent.history import Earlier, History
-from app.agent.model_turn import ModelTurn
-from app.agent.phrases import WHAT_WORKS
-from app.agent.stops import Interrupted, Offline, Unavailable
+from app.agent.model.budget import Budget
+from app.agent.model.model_turn import ModelTurn
+from app.agent.model.stops import Interrupted, Offline, Unavailable
+from app.agent.phrases.built_in import BuiltIn, understand
+from app.agent.phrases.readings import WHAT_WORKS
 from app.agent.text import KEY_PATTERN, plain
-from app.agent.toolbox import Toolbox
-from app.agent.tools import GoToRevision
-from app.agent.turn import Turn, Verdict, remedy
+from app.agent.tools.definitions import GoToRevision
+from app.agent.tools.toolbox import Toolbox
+from app.agent.verify.turn import Turn, Verdict, remedy
+from app.desktop import api_key as key
+from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError
 from app.service.requests import Door
 from app.storage.database import StorageError
 from app.storage.documents import read_document
-from app.storage.places import Places
 from app.storage.settings import Settings
 
 LONGEST_REQUEST = 2000

@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from app.agent.toolbox import Call
-from app.agent.tools import Claim
-from app.agent.turn import Turn, Verdict
+from app.agent.tools.definitions import Claim
+from app.agent.tools.toolbox import Call
+from app.agent.verify.turn import Turn, Verdict
+from app.desktop.places import Places
 from app.storage.database import Database, StorageError
-from app.storage.places import Places
 
 REMEMBERED_TURNS = 6
 REMEMBERED_SECONDS = 3600

@@ -8,9 +8,9 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from app import __version__
-from app.agent.prompts import prompt
-from app.agent.toolbox import Toolbox
-from app.agent.tools import LIGHTING_TOOLS, ReadLighting, SaveScene, definition
+from app.agent.model.prompts import prompt
+from app.agent.tools.definitions import LIGHTING_TOOLS, ReadLighting, SaveScene, definition
+from app.agent.tools.toolbox import Toolbox
 from app.errors import HoldlightError
 from app.service.requests import Door
 

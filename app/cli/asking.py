@@ -4,13 +4,13 @@ import asyncio
 from argparse import Namespace
 
 from app.cli.output import print_json, say
+from app.desktop.places import find_places
 from app.lighting.report import Report, State
 from app.service.doctor import NO_DEVICES, how_to_start
 from app.service.remedies import EMPTY_HEADERS, list_headers
 from app.service.report_json import report_json
 from app.service.requests import Reply, Request
 from app.service.writer import CommandDoor
-from app.storage.places import find_places
 
 
 def door(arguments: Namespace) -> CommandDoor:

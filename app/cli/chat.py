@@ -5,9 +5,9 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from app.agent.assistant import Assistant
-from app.agent.budget import DOLLAR, Spend, dollars
+from app.agent.model.budget import DOLLAR, Spend, dollars
 from app.agent.text import plain
-from app.agent.turn import Turn
+from app.agent.verify.turn import Turn
 from app.cli.asking import door
 from app.cli.output import print_json, say
 from app.errors import BadInput, HoldlightError

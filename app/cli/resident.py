@@ -8,13 +8,13 @@ from datetime import datetime
 from app.cli.output import print_json, say
 from app.desktop.display import has_display, qt_problem
 from app.desktop.notifications import native_notifier
+from app.desktop.places import find_places
 from app.desktop.signals import on_quit_signal
 from app.errors import HoldlightError
 from app.lighting.report import Report, State
 from app.service.report_json import report_json
 from app.service.service import Service
 from app.service.writer import AlreadyRunning, resident_service
-from app.storage.places import find_places
 
 QUIET_SECONDS = 0.1  # an effects program would otherwise fill the terminal
 

@@ -7,9 +7,9 @@ from app.cli.output import say
 from app.cli.parser import build_parser
 from app.desktop import launcher
 from app.desktop.display import has_display, qt_problem
+from app.desktop.places import find_places
 from app.errors import HoldlightError
 from app.service.writer import idle
-from app.storage.places import find_places
 
 
 def install(arguments: Namespace) -> int:
@@ -35,7 +35,7 @@ def uninstall(arguments: Namespace) -> int:
         except OSError as problem:
             raise HoldlightError(f"Cannot remove {folder}: {problem}.") from problem
     if arguments.purge:
-        from app.agent.key import forget_key
+        from app.desktop.api_key import forget_key
 
         say(forget_key())
     else:

@@ -13,9 +13,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError, Unreachable
 from app.service.requests import Reply, Request
-from app.storage.places import Places
 
 MAX_REQUEST = 64 * 1024
 MAX_CALLERS = 64

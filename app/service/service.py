@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
+from app.desktop.places import Places
 from app.engine.clock import Clock
 from app.engine.engine import Engine
 from app.engine.patterns import Patterns
 from app.engine.policy import Cause
 from app.engine.reporter import Reporter
+from app.engine.scenes import SceneKeeper
 from app.errors import BadInput
 from app.lighting.change import Change, changed
 from app.lighting.report import Report
@@ -21,16 +23,14 @@ from app.lighting.rig import Rig
 from app.service.answers import answer
 from app.service.requests import Reply, Request
 from app.service.rig_editor import RigEditor
-from app.service.scenes import SceneKeeper
-from app.service.tasks import Tasks
 from app.storage.database import Database
 from app.storage.documents import Document
 from app.storage.journal import Journal
-from app.storage.places import Places
 from app.storage.settings import Settings, parse_server
+from app.tasks import Tasks
 
 if TYPE_CHECKING:
-    from app.service.automations.group import Automations
+    from app.automations.group import Automations
     from app.service.demo import Demo
 
 TIDYING_SECONDS = 5
@@ -63,7 +63,7 @@ class Service:
 
     @cached_property
     def automations(self) -> "Automations":
-        from app.service.automations.group import Automations  # a single command seldom needs them
+        from app.automations.group import Automations  # a single command seldom needs them
 
         return Automations(self)
 

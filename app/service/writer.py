@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from app.desktop.places import Places
 from app.desktop.signals import tidy_up_if_terminated
 from app.errors import HoldlightError
 from app.service import local_socket
 from app.service.local_socket import Envelope, SocketServer
 from app.service.requests import Apply, Launch, Reply, Request, Undo
 from app.storage.database import StorageError
-from app.storage.places import Places
 
 if TYPE_CHECKING:
     from app.service.service import Service

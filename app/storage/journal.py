@@ -9,7 +9,6 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from app.lighting.rig import folded
 from app.lighting.scene import Scene
 from app.storage.database import Database, StorageError
 
@@ -72,21 +71,9 @@ class Journal:
     def _revisions(self, clause: str, *values: object) -> list[Revision]:
         rows = self.database.run(f"SELECT * FROM revisions {clause}", *values)
         return [
-            Revision(number, at, author, to, self._decode(scene, Scene))
+            Revision(number, at, author, to, self.decode(scene, Scene))
             for number, at, author, to, scene in rows
         ]
-
-    def scenes(self) -> dict[str, Scene]:
-        rows = self.database.run("SELECT name, scene FROM scenes ORDER BY key")
-        return {name: self._decode(scene, Scene) for name, scene in rows}
-
-    def save_scene(self, name: str, scene: Scene) -> None:
-        self.database.run(
-            "REPLACE INTO scenes VALUES (?, ?, ?)", folded(name), name, msgspec.json.encode(scene)
-        )
-
-    def delete_scene(self, name: str) -> bool:
-        return bool(self.database.run("DELETE FROM scenes WHERE key = ? RETURNING key", folded(name)))
 
     def add_event(self, kind: str, author: str, text: str) -> None:
         with self.best_effort():
@@ -112,7 +99,7 @@ class Journal:
 
     def recall(self, key: str, kind: type[T], default: T) -> T:
         rows = self.database.run("SELECT value FROM state WHERE key = ?", key)
-        return self._decode(rows[0][0], kind) if rows else default
+        return self.decode(rows[0][0], kind) if rows else default
 
     def remember(self, key: str, value: object) -> None:
         self.database.run("REPLACE INTO state VALUES (?, ?)", key, msgspec.json.encode(value))
@@ -126,7 +113,7 @@ class Journal:
             for table in ("flash", "spend"):
                 self.database.run(f"DELETE FROM {table} WHERE day < ?", oldest_day)
 
-    def _decode(self, stored: bytes, kind: type[T]) -> T:
+    def decode(self, stored: bytes, kind: type[T]) -> T:
         try:
             return msgspec.json.decode(stored, type=kind)
         except msgspec.DecodeError as problem:

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from app.bundled import resource
 from app.desktop.display import watch_tray_host
+from app.desktop.places import Places
 from app.desktop.signals import on_quit_signal
 from app.service.service import Service
 from app.service.writer import resident_service
-from app.storage.places import Places
-from app.ui import theme
 from app.ui.actions import Actions
-from app.ui.tray import Tray, TrayNotifier
+from app.ui.tray.menu import Tray, TrayNotifier
+from app.ui.widgets import theme
 
 if TYPE_CHECKING:
     from app.ui.window import Window

@@ -20,19 +20,19 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QTab
 from app.colour.led import as_seen
 from app.lighting.report import Report, State
 from app.ui.actions import Actions
-from app.ui.banner import Banner
 from app.ui.chat.panel import ChatPanel
-from app.ui.guided_setup import GuidedSetup
-from app.ui.health_page import HealthPage
-from app.ui.history_page import HistoryPage
-from app.ui.leds import glow_colour
-from app.ui.look_card import LookCard
-from app.ui.notices import Notices
-from app.ui.prompt import Prompt
-from app.ui.settings_page import SettingsPage
-from app.ui.widgets import button, card, column, holder, named, row
-from app.ui.zone_list import ZoneList
-from app.ui.zone_page import ZonePage
+from app.ui.pages.banner import Banner
+from app.ui.pages.guided_setup import GuidedSetup
+from app.ui.pages.health_page import HealthPage
+from app.ui.pages.history_page import HistoryPage
+from app.ui.pages.look_card import LookCard
+from app.ui.pages.notices import Notices
+from app.ui.pages.settings_page import SettingsPage
+from app.ui.pages.zone_list import ZoneList
+from app.ui.pages.zone_page import ZonePage
+from app.ui.widgets.basic import button, card, column, holder, named, row
+from app.ui.widgets.leds import glow_colour
+from app.ui.widgets.prompt import Prompt
 
 SIDE_WIDTH = 350
 FRAME_SECONDS = 0.03
@@ -87,7 +87,7 @@ class Window(QWidget):
         side = column(card(column(self.chat), margin=0), spacing=10)
         side.setStretch(0, 1)
         if self._service.demo:
-            from app.ui.case_view import DemoCard
+            from app.ui.pages.case_view import DemoCard
 
             side.insertWidget(0, DemoCard(self._actions, self._service.demo))
         beside = holder(side)

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.agent.budget import Budget, OverBudget
+from app.agent.model.budget import Budget, OverBudget
+from app.desktop.places import find_places
 from app.storage.database import Database
-from app.storage.places import find_places
 from app.storage.settings import Price
 from tests.support.messages import Refuses, claim, finishes, says, sets, use
 from tests.support.product import RED, all_show

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from PIL import Image
 
-from app.agent.phrases import Phrase, readings
+from app.agent.phrases.readings import Phrase, readings
 from app.lighting.rig import Part
 from app.service.requests import EditZones, History
 from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light

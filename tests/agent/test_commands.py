@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from app.agent.budget import Budget
-from app.storage.places import find_places
+from app.agent.model.budget import Budget
+from app.desktop.places import find_places
 from tests.support.messages import KEY, claim, finishes, says, sets
 from tests.support.product import HOLDLIGHT, RED, holdlight
 from tests.support.real_server import stick

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from app.agent import key
+from app.desktop import api_key as key
 from app.errors import BadInput
 from tests.support.messages import KEY
 from tests.support.system import need, running, until
@@ -21,7 +21,7 @@ class Plain(keyring.backend.KeyringBackend):
 
 
 def python(code):
-    command = [sys.executable, "-c", f"from app.agent.key import *\n{code}"]
+    command = [sys.executable, "-c", f"from app.desktop.api_key import *\n{code}"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     return (done.stdout or done.stderr).strip()
 

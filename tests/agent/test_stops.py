@@ -6,7 +6,7 @@ import os
 import pytest
 
 from app.agent.assistant import Assistant
-from app.agent.loop import MOST_STEPS
+from app.agent.model.loop import MOST_STEPS
 from app.errors import BadInput
 from tests.support.messages import KEY, Refuses, claim, finishes, says, sets, use
 from tests.support.product import BLUE, RED, all_show, light

@@ -14,9 +14,9 @@ import pytest
 from PIL import Image
 
 from app import __version__
+from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.service.local_socket import MAX_REQUEST, address_file
-from app.storage.places import find_places
 from tests.support.product import BLUE, GREEN, HOLDLIGHT, RED, all_show, holdlight, light, simulated, sticks
 from tests.support.system import free_port, need, running, until
 

@@ -6,9 +6,9 @@ import subprocess
 from openrgb.utils import RGBColor
 from PIL import Image
 
+from app.desktop.places import find_places
 from app.service.local_socket import address_file
-from app.storage.places import find_places
-from app.ui.theme import LIGHT
+from app.ui.widgets.theme import LIGHT
 from tests.support.desktop import real_dunst
 from tests.support.product import BLUE, HOLDLIGHT, RED, holdlight
 from tests.support.real_server import KEYBOARD, stick

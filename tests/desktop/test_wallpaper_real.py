@@ -8,9 +8,9 @@ import time
 import pytest
 from PIL import Image
 
+from app.desktop.places import find_places
 from app.desktop.wallpaper import current_wallpaper
 from app.service.local_socket import address_file
-from app.storage.places import find_places
 from tests.desktop.helpers import fake_program, following, write
 from tests.support.desktop import command, is_on_bus, on_bus
 from tests.support.product import BLUE, HOLDLIGHT, RED, holdlight

@@ -242,7 +242,7 @@ async def test_a_task_that_fails_shows_in_the_report_and_in_doctor(monkeypatch):
     async def broken(*_):
         raise RuntimeError("the bus fell over")
 
-    monkeypatch.setattr("app.service.automations.power.watch_power", broken)
+    monkeypatch.setattr("app.automations.power.watch_power", broken)
     async with simulated(sticks(1)) as simulator, serving(simulator) as service:
         reply = await service.ask(Doctor())
     wake_check = next(check for check in reply.checks if check.name == "Wake")

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from app.agent.history import History as ChatHistory
+from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.service.requests import Apply, History, Restore
-from app.storage.places import find_places
 from tests.support.product import GREEN, RED, board, light, serving, simulated, sticks, zone_of
 
 

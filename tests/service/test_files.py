@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from app.desktop.places import find_places
 from app.errors import BadInput, HoldlightError
 from app.lighting.rig import Rig
 from app.service.requests import EditZones, Forget
 from app.service.service import Service
 from app.storage.documents import read_document
-from app.storage.places import find_places
 from app.storage.settings import Settings
 from tests.support.product import BLUE, GREEN, RED, apply, light, serving, simulated, sticks
 from tests.support.system import until

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.hardware.simulator.lies import ServerLies
 from app.hardware.simulator.machine import Fixture
@@ -15,7 +16,6 @@ from app.hardware.simulator.server import Simulator
 from app.lighting.change import Change
 from app.service.requests import Apply
 from app.service.service import Service
-from app.storage.places import find_places
 
 HOLDLIGHT = str(Path(sys.executable).with_name("holdlight"))
 RED, GREEN, BLUE, BLACK = b"\xff\0\0", b"\0\xff\0", b"\0\0\xff", bytes(3)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
+from app.desktop.places import find_places
 from app.service.service import Service
-from app.storage.places import find_places
 from app.ui.actions import Actions
 from app.ui.window import Window
 from tests.support.product import Notices

@@ -7,7 +7,7 @@ import qasync
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from app.ui import theme
+from app.ui.widgets import theme
 
 # What the offscreen platform lacks is no fault of the app's.
 PLATFORM_LIMITS = ("This plugin does not support", "XDG_RUNTIME_DIR", "systemTrayWindowChanged")

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from app.agent import key
+from app.desktop import api_key as key
 from tests.support.messages import KEY, audits, claim, finishes, says, scripted_endpoint, sets
 from tests.support.product import BLUE, RED, apply, light, serving, simulated, sticks
 from tests.support.system import until

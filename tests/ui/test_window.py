@@ -15,8 +15,8 @@ from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
 from app.storage.documents import read_document
 from app.storage.settings import Settings
-from app.ui import theme
-from app.ui.tray import Tray
+from app.ui.tray.menu import Tray
+from app.ui.widgets import theme
 from tests.support.product import (
     BLACK,
     BLUE,

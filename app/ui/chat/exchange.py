@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
-from app.agent.budget import dollars
+from app.agent.model.budget import dollars
 from app.agent.text import plain
-from app.agent.turn import Turn, Verdict
-from app.ui.theme import DARK, theme
-from app.ui.widgets import STRETCH, button, card, column, label, named, row
+from app.agent.verify.turn import Turn, Verdict
+from app.ui.widgets.basic import STRETCH, button, card, column, label, named, row
+from app.ui.widgets.theme import DARK, theme
 
 ROLES = {
     Verdict.VERIFIED: "good",

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app.agent import key
+from app.desktop import api_key as key
 from app.errors import BadInput, HoldlightError
-from app.service.tasks import Tasks
-from app.ui.widgets import button, column, label, named, row
+from app.tasks import Tasks
+from app.ui.widgets.basic import button, column, label, named, row
 
 PRIVACY = (
     "With an Anthropic API key, what you type and the names and colours of your lights go to Anthropic. "

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from app.agent.assistant import Assistant
 from app.agent.text import plain
-from app.agent.turn import Turn
+from app.agent.verify.turn import Turn
 from app.errors import HoldlightError
 from app.service.service import Service
 from app.ui.chat.exchange import Exchange
 from app.ui.chat.key_form import KeyForm
-from app.ui.widgets import STRETCH, button, column, holder, label, named, row, scrolling, set_role
+from app.ui.widgets.basic import STRETCH, button, column, holder, label, named, row, scrolling, set_role
 
 QUICK = ("Warmer", "Cooler", "Dimmer", "Brighter")
 MOST_EXCHANGES = 30

@@ -1,0 +1,1 @@
+"""Turns by a model, behind the spend gate."""

@@ -1,0 +1,168 @@
+"""Carries out a built-in phrase, through the same tools and the same claim check as the model."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from app.agent.history import Earlier
+from app.agent.looks import DIRECTIONS, LEVELS, area, is_dark
+from app.agent.phrases.readings import Phrase, readings
+from app.agent.tools import definitions as tools
+from app.agent.tools.definitions import Claim, SetLighting, Tool, read_arguments
+from app.agent.tools.toolbox import Toolbox
+from app.agent.verify.claims import ClaimCheck
+from app.agent.verify.turn import Turn, Verdict, failure, receipt, remedy, status
+from app.errors import BadInput
+from app.lighting.change import RANGES
+from app.lighting.scene import FOLLOW
+from app.storage.settings import NightSettings
+
+STEPS = {"warmth": (12, 30, 60), "brightness": (10, 20, 45), "saturation": (15, 30, 60)}  # by size
+DIMMEST = 5  # "dimmer" never means off
+RELIT = 50
+
+
+async def understand(text: str, box: Toolbox, earlier: Sequence[Earlier]) -> Phrase | None:
+    for phrase in readings(text):
+        if phrase.action == "again":
+            last = earlier[-1].detail.claims if earlier else ()
+            if phrase.zone or len(last) != 1 or last[0].kind not in DIRECTIONS or len(last[0].zones) > 1:
+                continue
+            phrase = replace(phrase, action=last[0].kind, zone="".join(last[0].zones))
+        try:
+            if not phrase.zone or await box.find([phrase.zone]):
+                return phrase
+        except BadInput:
+            continue  # no zone has that name, so this is not the reading
+    return None
+
+
+class BuiltIn:
+    def __init__(self, request: str, box: Toolbox) -> None:
+        self._request, self._box = request, box
+
+    async def run(self, phrase: Phrase, earlier: Sequence[Earlier], night: NightSettings | None) -> Turn:
+        box, action = self._box, phrase.action
+        zones = (phrase.zone,) if phrase.zone else ()
+        if action == "status":
+            if box.report.protocol is None:
+                return self.ending(Verdict.FAILED, remedy(box))
+            return self.ending(Verdict.NO_CHANGE, status(box.report))
+        if action == "undo":
+            return await self.act([self._undo(earlier)], "Undone")
+        if action == "restore":
+            return await self.act([tools.Reapply()], "Sent again")
+        if action == "wallpaper":
+            return await self.act(
+                [tools.UseWallpaper(follow=True)], "Matched the wallpaper", Claim("wallpaper")
+            )
+        if action == "colour":
+            claim = Claim("colour", zones, (phrase.colour,))
+            return await self.act(await self._paint(zones, phrase.colour), f"Now {phrase.colour}", claim)
+        claim = read_arguments(Claim, {"kind": action, "zones": zones})
+        if action in ("on", "off"):
+            calls = await self._switch_on(zones) if action == "on" else [SetLighting(zones, power=False)]
+            return await self.act(calls, f"Now {action}", claim)
+        word, level, scene = action.replace("_", " "), LEVELS[action], box.report.scene
+        pieces = box.pieces(await box.find(zones))
+        dark = all(is_dark(new) for _, new in pieces.values() if new.target)
+        own = (scene.zones.get(key, FOLLOW) for id, (_, new) in pieces.items() for key in (id, new.id))
+        if dark and (not scene.power or (zones and any(choice.off for choice in own))):
+            wish = " ".join((*zones, "on"))
+            return self.ending(
+                Verdict.FAILED, f'Those lights are off, so they cannot look {word}. Say "{wish}".'
+            )
+        if calls := await self._step(phrase, night):
+            return await self.act(calls, f"Now {word}", claim)
+        if night and not zones and action in ("brighter", "cooler"):
+            return self.ending(
+                Verdict.NO_CHANGE, f"Nothing changed: the {level} is as far as night hours allow."
+            )
+        whose = f"its own {level}" if zones else f"the whole rig's {level}"
+        rig = f" The whole rig's is {getattr(scene, level)}." if zones else ""
+        return self.ending(Verdict.NO_CHANGE, f"Nothing changed: {whose} is as far as it goes.{rig}")
+
+    async def act(self, calls: Sequence[Tool], success: str, *claims: Claim) -> Turn:
+        box = self._box
+        for call in calls:
+            await box.run(call)
+        if box.errors:
+            return self.ending(Verdict.FAILED, box.errors[0])
+        if box.failures or box.report.protocol is None or not box.owed:
+            partly = box.altered and box.report.protocol and len(box.failures) < len(box.owed)
+            return self.ending(Verdict.FAILED, f"{failure(box, bool(partly))} {remedy(box)}".strip())
+        if any(reply.superseded for _, reply in box.done):
+            return self.ending(Verdict.FAILED, "A newer scene was declared before this one was confirmed.")
+        if facts := await ClaimCheck(box).false_claims(claims):
+            return self.ending(Verdict.FAILED, " ".join(facts))
+        if box.changed or isinstance(calls[0], tools.Reapply):
+            return replace(self.ending(Verdict.VERIFIED, f"{success}."), claims=claims)
+        return self.ending(Verdict.NO_CHANGE, "Nothing changed: it was already so.")
+
+    def ending(self, verdict: Verdict, answer: str) -> Turn:
+        box = self._box
+        return Turn(self._request, verdict, answer, receipt(box), box.report, True, calls=tuple(box.calls))
+
+    def _undo(self, earlier: Sequence[Earlier]) -> Tool:
+        """A turn that made several revisions is undone as one."""
+        last, now = earlier[-1].detail if earlier else None, self._box.report.revision
+        if last and now and last.undo_to is not None and last.revision == now and now - last.undo_to > 1:
+            return tools.GoToRevision(last.undo_to)
+        return tools.StepBack()
+
+    async def _paint(self, zones: tuple[str, ...], colour: str) -> list[Tool]:
+        """Someone who asks for blue means blue, so the tint that it would inherit is taken off."""
+        report = self._box.report
+        scene = report.scene
+        if not zones:
+            return [SetLighting((), (colour,), True, scene.brightness or RELIT, 0, 100, follow=True)]
+        untinted: dict[tuple[int, int], list[str]] = {}
+        for id in await self._box.find(zones):
+            found = area(report, id)
+            whole = scene.zones.get(found.id, FOLLOW) if found and found.id != id else FOLLOW
+            warmth = max(-100, min(100, -scene.warmth - whole.warmth))
+            saturation = min(200, round(100**3 / max(scene.saturation * whole.saturation, 1)))
+            untinted.setdefault((warmth, saturation), []).append(id)
+        return [
+            SetLighting(tuple(ids), (colour,), warmth=warmth, saturation=saturation)
+            for (warmth, saturation), ids in untinted.items()
+        ]
+
+    async def _switch_on(self, zones: tuple[str, ...]) -> list[Tool]:
+        """Zones and parts that are off by their own choice come on too."""
+        scene, ids = self._box.report.scene, await self._box.find(zones)
+        calls: list[Tool] = [
+            SetLighting(zones, power=True)
+            if zones
+            else SetLighting(power=True, brightness=scene.brightness or RELIT)
+        ]
+        parts = [id for id in self._box.pieces(ids) if id not in ids]
+        for within in (() if zones else ids, parts):  # apart, as naming a zone would swallow its parts
+            if dark := tuple(id for id in within if scene.zones.get(id, FOLLOW).off):
+                calls.append(SetLighting(dark, power=True))
+        return calls
+
+    async def _step(self, phrase: Phrase, night: NightSettings | None) -> list[Tool]:
+        """One call for each different value. None is needed where the level is at its end."""
+        level, scene = LEVELS[phrase.action], self._box.report.scene
+        step, (least, most) = STEPS[level][phrase.size] * DIRECTIONS[phrase.action][1], RANGES[level]
+        least = DIMMEST if level == "brightness" else least
+        if phrase.zone:
+            ids = await self._box.find([phrase.zone])
+            starts = {id: getattr(scene.zones.get(id, FOLLOW), level) for id in ids}
+        else:
+            start = getattr(scene, level)
+            if night and level == "brightness":  # start from what the owner sees
+                most, start = night.brightness, min(start, night.brightness)
+            elif night and level == "warmth":
+                least, start = night.warmth, max(start, night.warmth)
+            starts = {"": start}
+        targets: dict[int, list[str]] = {}
+        for id, start in starts.items():
+            value = max(least, min(most, start + step))
+            if (value - start) * step > 0:
+                targets.setdefault(value, []).append(id)
+        return [
+            read_arguments(SetLighting, {"zones": [*filter(None, ids)], level: value})
+            for value, ids in targets.items()
+        ]

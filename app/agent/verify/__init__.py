@@ -1,0 +1,1 @@
+"""Checks claims against readback, and gives a turn its verdict and receipt."""

@@ -1,0 +1,155 @@
+"""How a turn ended. The receipt is drawn from the report alone, never from what a model said."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from app.agent.looks import swatches
+from app.agent.text import listed
+from app.agent.tools.definitions import Claim, SaveScene
+from app.agent.tools.toolbox import Call, Toolbox, answerable, unconfirmed
+from app.agent.verify.claims import why_not
+from app.lighting.report import Report, State, Why, ZoneReport, counted
+from app.lighting.scene import Scene
+from app.service.remedies import remedy_for
+
+SWATCHES = 5
+REMEDIES = {
+    State.DRIFTED: 'Try "restore", and close any other lighting program.',
+    State.MISSING: "Check the device's cable, then rescan in OpenRGB.",
+    State.AWAY: "Plug the device in or switch it on.",
+    State.EMPTY: "Give the header its number of LEDs with Set up, or `holdlight zone`.",
+    State.UNMANAGED: "Holdlight writes only to zones that it manages and has colours for.",
+}
+
+
+class Verdict(StrEnum):
+    VERIFIED = "verified"
+    NO_CHANGE = "no_change"
+    FAILED = "failed"
+    CONTRADICTED = "contradicted"
+    INCOMPLETE = "incomplete"
+    DISPUTED = "disputed"
+    REFUSED = "refused"
+
+    @property
+    def good(self) -> bool:
+        return self in (Verdict.VERIFIED, Verdict.NO_CHANGE)
+
+    @property
+    def word(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+    @property
+    def glyph(self) -> str:
+        return dict(zip(Verdict, "✔–✖✖◌▲–", strict=True))[self]
+
+
+class Receipt(Struct, frozen=True):
+    headline: str = "Nothing changed"
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    changes: str = ""
+    problems: tuple[str, ...] = ()
+    undo_to: int | None = None  # the revision from before the turn, if it made another
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.headline}{f': {self.changes}' if self.changes else ''}."
+
+
+class Turn(Struct, frozen=True):
+    request: str
+    verdict: Verdict
+    answer: str
+    receipt: Receipt = Receipt()
+    report: Report = Report()
+    built_in: bool = False
+    unaudited: str = ""  # the model's prose, where it is not fit to be the answer
+    audit: str = ""  # what the auditor said, or why it said nothing
+    notes: tuple[str, ...] = ()
+    calls: tuple[Call, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    mismatches: tuple[str, ...] = ()  # all that the claim check found, even if then put right
+    cost: int = 0  # in millionths of a dollar
+
+
+def receipt(box: Toolbox) -> Receipt:
+    before, after = box.before, box.report
+    if after.protocol is None:
+        kept = box.acted and after.scene != before.scene
+        return Receipt(
+            "No connection to OpenRGB",
+            changes="the scene is kept, but not applied yet" * kept,
+            undo_to=before.revision if kept else None,
+        )
+    saved = [f"saved as {tool.name}" for tool, _ in box.done if isinstance(tool, SaveScene)]
+    if not box.owed:
+        return Receipt("The lights are as they were", changes=listed(saved)) if saved else Receipt()
+    pairs, failures = box.pairs(box.owed), box.failures
+    zones = [new for _, new in pairs]
+    count = f"{len(zones) - len(failures)} of {counted(len(zones), 'zone')} confirmed"
+    empty = [zone for zone in after.in_state(State.EMPTY) if zone.id in box.addressed - box.owed]
+    theirs = [zone for zone in after.zones if zone.theirs and zone.id in box.addressed]
+    warnings = [f"{zone.layout.title}: {zone.layout.warning}" for zone in zones if _doubtful(zone)]
+    return Receipt(
+        count if box.changed or failures else f"{count}, as before",
+        swatches((old for old, _ in pairs), SWATCHES),
+        swatches(zones, SWATCHES),
+        ", ".join([*_changes(box), *dict.fromkeys(saved)]),
+        (*why_not([*failures, *empty, *theirs]), *warnings),
+        (before.revision or 0) if after.scene != before.scene else None,
+    )
+
+
+def remedy(box: Toolbox) -> str:
+    """What to try, for a change that did not hold."""
+    report = box.report
+    if report.protocol is None:
+        from app.service.doctor import how_to_start
+
+        return f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}"
+    remedies = (
+        REMEDIES.get(zone.state, "") if zone.why in (None, Why.RIVAL, Why.REFUSED) else remedy_for(zone)
+        for zone in box.failures
+    )
+    return " ".join(dict.fromkeys(filter(None, remedies)))
+
+
+def failure(box: Toolbox, partly: bool) -> str:
+    """The opening of an answer about a change that is not confirmed."""
+    if box.only_unconfirmable:
+        return "That was sent, but it cannot be confirmed."
+    return "That worked only in part." if partly else "That did not work."
+
+
+def status(report: Report) -> str:
+    troubled = unconfirmed(answerable(report.zones, named=False)) + report.in_state(State.EMPTY)
+    declared = f"Declared: {report.scene.describe()}." if report.revision else ""
+    overlay = f"In force: {report.overlay.lower()}." if report.overlay else ""
+    return " ".join(filter(None, (f"{report.summary}.", *why_not(troubled), declared, overlay)))
+
+
+def _doubtful(zone: ZoneReport) -> bool:
+    return bool(zone.layout.warning) and zone.layout.unchecked
+
+
+def _changes(box: Toolbox) -> list[str]:
+    old, new = box.before.scene, box.report.scene
+    words = ["on" if new.power else "off"] * (old.power != new.power)
+    if old.palette != new.palette:
+        words.append(f"palette {new.source.name or listed(new.palette, 3) or 'as before Holdlight'}")
+    for level in ("brightness", "warmth", "saturation"):
+        if getattr(old, level) != getattr(new, level):
+            words.append(f"{level} {getattr(old, level)} → {getattr(new, level)}")
+    own: dict[str, list[str]] = {}
+    for zone in box.report.zones:
+        if _choices(old, zone) != (now := _choices(new, zone)):
+            own.setdefault(now or "on the palette", []).append(zone.layout.title)
+    return words + [f"{listed(titles, 4)} {choice}" for choice, titles in own.items()]
+
+
+def _choices(scene: Scene, zone: ZoneReport) -> str:
+    whole = [scene.zones[zone.id].describe()] if zone.id in scene.zones else []
+    parts = [f"partly {own.describe()}" for id, own in scene.zones.items() if id.startswith(f"{zone.id}/")]
+    return ", ".join(whole + parts)

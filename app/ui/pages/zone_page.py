@@ -1,0 +1,127 @@
+"""One zone: what it shows, and what the owner knows about it and its device."""
+
+from functools import partial
+from typing import Any, cast
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+
+from app.colour.led import ORDERS
+from app.lighting.report import Report, ZoneReport
+from app.lighting.rig import parse_part
+from app.service.requests import EditDevices, EditZones, Forget, Identify, TakeBack
+from app.ui.actions import Actions
+from app.ui.pages.zone_choice import ZoneChoice
+from app.ui.pages.zone_list import ZoneList
+from app.ui.widgets.basic import STRETCH, button, column, holder, label, row, scrolling, set_role
+from app.ui.widgets.fields import choice_field, form, number_field, switch_field, text_field
+
+WRITES = {"": "Go by its driver", "free": "Never wears", "wearing": "Wears"}
+
+
+class ZonePage(QWidget):
+    closed = Signal()
+    set_up = Signal(list)
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self._actions = actions
+        self.id = ""
+        self.back = button("‹ All zones", self.closed.emit)
+        self._title, self._state = label(role="heading", wrap=True), ZoneList()
+        self._state.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._seen = label(role="muted", wrap=True)
+        self._take_back = button("Take back", lambda: actions.send(TakeBack((self.id,))), "primary")
+        self._forget = button("Forget it", lambda: actions.send(Forget((self.id,))))
+        self._blink = button("Blink", lambda: actions.send(Identify((self.id,))))
+        self._set_up = button("Set up…", lambda: self.set_up.emit([self.id]))
+        self.choice = ZoneChoice(actions)
+        zone, device = self._edit_zone, self._edit_device
+        self.zone_fields = {
+            "name": text_field("Name", partial(zone, "name")),
+            "leds": number_field("LEDs", partial(zone, "leds"), 0, 65535),
+            "order": choice_field("Channel order", partial(zone, "order"), ORDERS),
+            "white": text_field("White", partial(zone, "white"), "#ffffff"),
+            "parts": text_field("Parts", self._edit_parts, "Top=16, Middle=16, Bottom=-16"),
+            "group": text_field("Group", partial(zone, "group")),
+            "note": text_field("Note", partial(zone, "note")),
+            "reverse": switch_field("Run colours from the far end", partial(zone, "reverse")),
+            "ignore": switch_field("Leave this zone alone", partial(zone, "ignore")),
+        }
+        self.zone_fields["parts"].widget.setToolTip(
+            "A name and a number of LEDs each. A minus reverses that part."
+        )
+        self.device_fields = {
+            "name": text_field("Device name", partial(device, "name")),
+            "brightness": number_field("Own brightness", partial(device, "brightness"), 0, 100),
+            "gamma": number_field("Gamma", partial(device, "gamma"), 1, 3, decimals=1),
+            "refresh_seconds": number_field("Resend every (s)", partial(device, "refresh_seconds"), 0, 86400),
+            "writes": choice_field("Flash memory", self._edit_writes, list(WRITES.values())),
+            "ignore": switch_field("Leave this device alone", partial(device, "ignore")),
+        }
+        facts = row(
+            column(label("This zone", "heading"), form([*self.zone_fields.values()]), STRETCH),
+            column(label("Its device", "heading"), form([*self.device_fields.values()]), self._seen, STRETCH),
+            spacing=24,
+        )
+        top = row(self.back, self._title, self._take_back, self._forget, self._blink, self._set_up)
+        for layout, stretched in ((top, (1,)), (facts, (0, 1))):
+            for index in stretched:
+                layout.setStretch(index, 1)
+        self.setLayout(
+            column(scrolling(holder(column(top, self._state, self.choice, facts, STRETCH, spacing=10), 10)))
+        )
+
+    def show_report(self, report: Report) -> None:
+        zone = next((zone for zone in report.zones if zone.id == self.id), None)
+        if zone is None:
+            self.closed.emit()
+            return
+        layout = zone.layout
+        self._title.setText(layout.title)
+        self._state.show_report(report.only([self.id]), {})
+        self._state.fit_rows()
+        self._seen.setText(_provenance(zone))
+        self._take_back.setVisible(zone.theirs)
+        self._forget.setVisible(zone.state.absent)
+        for needs_device in (self._blink, self._set_up):
+            needs_device.setEnabled(zone.has_readback)
+        set_role(self._set_up, "primary" if layout.unchecked else "")
+        self.choice.show_zone(layout, report.scene)
+        self.choice.setEnabled(not layout.ignored)
+        parts = ", ".join(f"{part.name}={'-' * part.reverse}{part.leds}" for part in layout.facts.parts)
+        shown = {"leds": layout.facts.leds or layout.size, "parts": parts, "ignore": layout.ignored}
+        for name, field in self.zone_fields.items():
+            field.show(shown.get(name, getattr(layout.facts, name)))
+        leds = cast(QDoubleSpinBox, self.zone_fields["leds"].widget)
+        leds.setEnabled(layout.sizes.resizable)
+        leds.setSuffix(" fans" if layout.sizes.counts_fans else "")
+        device = self._actions.service.engine.facts(layout.device_id)
+        for name, field in self.device_fields.items():
+            field.show(WRITES[device.writes] if name == "writes" else getattr(device, name))
+
+    def _edit_zone(self, name: str, value: Any) -> None:
+        self._actions.send(EditZones((self.id,), **{name: value}))
+
+    def _edit_device(self, name: str, value: Any) -> None:
+        self._actions.send(EditDevices((self.id,), **{name: value}))
+
+    def _edit_writes(self, shown: str) -> None:
+        self._edit_device("writes", next(writes for writes, words in WRITES.items() if words == shown))
+
+    def _edit_parts(self, text: str) -> None:
+        typed = [part for part in text.split(",") if part.strip()]
+        self._actions.attempt(lambda: self._edit_zone("parts", tuple(map(parse_part, typed))))
+
+
+def _provenance(zone: ZoneReport) -> str:
+    layout = zone.layout
+    seen = ", ".join(f"{name} ({day})" for name, day in layout.facts.confirmed.items())
+    lines = (
+        f"OpenRGB calls it {layout.zone}, on {layout.device}.",
+        f"You confirmed: {seen}." if seen else "Nobody has checked what it lights.",
+        "Writes wear its flash memory, so they are rationed." * zone.wears_flash,
+        "It is lit without counting: Set up finds its real length." if layout.facts.uncounted else "",
+        layout.warning,
+    )
+    return " ".join(filter(None, lines))

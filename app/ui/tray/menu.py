@@ -1,0 +1,94 @@
+"""The tray icon and its menu."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from app.errors import HoldlightError
+from app.lighting.report import State
+from app.service.requests import KeepTheirs, Pause, Restore, Snooze
+from app.ui.actions import Actions
+from app.ui.tray.icon import draw_icon, icon_inputs
+from app.ui.widgets.scene_menu import SceneMenu
+
+
+class Tray:
+    def __init__(self, actions: Actions, open_window: Callable[[], None], quit: Callable[[], None]) -> None:
+        service = self._service = actions.service
+        self._open_window = open_window
+        self._drawn: object = None
+        menu = self.menu = QMenu()
+        menu.addAction("Open", open_window)  # first, as some trays open the menu on any click
+        self._state = menu.addAction("")
+        self._state.setEnabled(False)
+        menu.addSeparator()
+        self._restore = menu.addAction("Restore", lambda: actions.send(Restore(resend=not self._drifted)))
+        self._keep = menu.addAction("Keep theirs", lambda: actions.send(KeepTheirs()))
+        self._power = menu.addAction("", lambda: actions.change(power=not service.scenes.scene.power))
+        menu.addMenu(SceneMenu(actions, menu))
+        menu.addSeparator()
+        self._pause = menu.addAction("", lambda: actions.send(Pause(not service.engine.paused)))
+        self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if service.snoozed else 60)))
+        menu.addSeparator()
+        menu.addAction("Quit", quit)
+        self.icon = QSystemTrayIcon()
+        self.appear()
+        service.subscribe(self._update)
+
+    def appear(self) -> None:
+        """A panel that starts after the app only sees an icon that is made anew."""
+        self.icon.hide()
+        self.icon, self._drawn = QSystemTrayIcon(), None
+        self.icon.setContextMenu(self.menu)
+        self.icon.activated.connect(self._activated)
+        self.icon.messageClicked.connect(self._open_window)
+        self._update()
+        self.icon.show()
+
+    @property
+    def _drifted(self) -> bool:
+        return bool(self._service.report.restorable)
+
+    def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason != QSystemTrayIcon.ActivationReason.Context:
+            self._open_window()
+
+    def _update(self) -> None:
+        report = self._service.report
+        if report.state is State.APPLYING and self._drawn:
+            return  # over in a moment, and the icon should not flicker
+        if (inputs := icon_inputs(report)) != self._drawn:
+            self._drawn = inputs
+            self.icon.setIcon(draw_icon(*inputs))
+        state = " · ".join(filter(None, ("Demo" * report.demo, report.summary, "Paused" * report.paused)))
+        if self.icon.toolTip() != f"Holdlight: {state}":
+            self.icon.setToolTip(f"Holdlight: {state}")
+        self._state.setText(f"{report.state.glyph} {state}")
+        self._restore.setEnabled(bool(report.revision and report.protocol))
+        self._keep.setVisible(self._drifted)
+        self._power.setText("Lights off" if report.scene.power else "Lights on")
+        self._pause.setText("Resume" if report.paused else "Pause")
+        self._snooze.setText(
+            "End the snooze" if self._service.snoozed else "Snooze notifications for an hour"
+        )
+
+
+class TrayNotifier:
+    """For Windows and macOS. These notifications cannot be replaced, so an episode gets one."""
+
+    def __init__(self, tray: Tray) -> None:
+        self._tray = tray
+        self._shown = False
+
+    async def show(self, title: str, body: str, actions: Mapping[str, Callable[[], None]]) -> None:
+        if not QSystemTrayIcon.supportsMessages():
+            raise HoldlightError("This desktop's tray cannot show notifications.")
+        if not self._shown:
+            self._shown = True
+            self._tray.icon.showMessage(title, body, QSystemTrayIcon.MessageIcon.Warning)
+
+    async def withdraw(self) -> None:
+        self._shown = False
+
+    async def close(self) -> None:
+        await self.withdraw()

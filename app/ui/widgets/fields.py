@@ -1,0 +1,85 @@
+"""Form fields that show a stored value and report an edit once it is complete."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+
+from app.ui.widgets.basic import checkbox, label, named
+
+Edited = Callable[[Any], object]
+
+
+class Field(NamedTuple):
+    title: str  # empty where the widget says it
+    widget: QWidget
+    show: Callable[[Any], None]
+
+
+def text_field(title: str, edited: Edited, hint: str = "") -> Field:
+    line = named(QLineEdit(placeholderText=hint), title)
+
+    def finished() -> None:
+        if line.isModified():
+            line.setModified(False)
+            edited(line.text().strip())
+
+    def show(value: str) -> None:
+        if not line.isModified() and line.text() != value:
+            line.setText(value)
+
+    line.editingFinished.connect(finished)
+    return Field(title, line, show)
+
+
+def number_field(title: str, edited: Edited, least: float, most: float, decimals: int = 0) -> Field:
+    box = named(_Number(decimals=decimals, minimum=least, maximum=most), title)
+    box.setKeyboardTracking(False)
+    box.setSingleStep(0.1 if decimals else 1)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    box.setMaximumWidth(120)
+    box.valueChanged.connect(lambda value: edited(value if decimals else int(value)))
+
+    def show(value: float) -> None:
+        if box.value() != value:
+            box.blockSignals(True)
+            box.setValue(value)
+            box.blockSignals(False)
+
+    return Field(title, box, show)
+
+
+def choice_field(title: str, edited: Edited, choices: Sequence[str]) -> Field:
+    box = named(_Choices(), title)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    box.addItems(choices)
+    box.setMaximumWidth(max(120, box.sizeHint().width() + 24))
+    box.textActivated.connect(edited)
+    return Field(title, box, box.setCurrentText)
+
+
+def switch_field(title: str, edited: Edited) -> Field:
+    box = checkbox(title, edited)
+    return Field("", box, box.setChecked)
+
+
+def form(fields: Sequence[Field]) -> QFormLayout:
+    layout = QFormLayout(verticalSpacing=6, horizontalSpacing=12)
+    for field in fields:
+        if field.title:
+            layout.addRow(label(field.title, "muted"), field.widget)
+        else:
+            layout.addRow(field.widget)
+    return layout
+
+
+class _Number(QDoubleSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page must not change a setting
+
+
+class _Choices(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
