@@ -11,31 +11,16 @@ from msgspec.structs import replace
 
 from app.colour.adjust import warmth_of
 from app.colour.led import Calibration, as_seen, from_duty, split_leds
-from app.colour.names import parse_colour
 from app.colour.space import Triple, encode, to_light, to_oklab, with_peak
 from app.lighting.report import Report, ZoneReport
 from app.lighting.rig import part_id
 from app.lighting.spread import Tone, spread
 
 BLACK = "#000000"
-# On an LED, CSS's green and purple are dim, its pink is nearly white and its orange is yellow.
-SPOKEN = {
-    "green": "#00ff00",
-    "purple": "#9000ff",
-    "pink": "#ff50b0",
-    "orange": "#ff8000",
-    "amber": "#ffa000",
-    "warm white": "#ffd0a0",
-    "cool white": "#e0ecff",
-}
 SAME_HUE, SAME_SATURATION, GREY = 27 / 360, 0.4, 0.2
 DISTINCT = 0.07  # in OKLab
 MOVED = 0.001
 MUCH_MORE_LIGHT = 0.2
-
-
-def spoken_colour(text: str) -> str:
-    return SPOKEN.get(text.strip().casefold()) or parse_colour(text)
 
 
 def pieces(zone: ZoneReport) -> dict[str, ZoneReport]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.cli.asking import ask, edit_status, show
 from app.cli.output import print_json, say
+from app.cli.typed_values import colours_to_apply
 from app.errors import BadInput
 from app.lighting.change import Change
 from app.service.requests import Apply, History, Pause, Request, Restore, Scenes, Snooze, Status, Undo
@@ -20,7 +21,7 @@ def apply(arguments: Namespace) -> int:
     request = Apply(
         Change(
             zones=zones,
-            colours=tuple(word for text in arguments.colours for word in text.strip(", ").split(",")),
+            colours=colours_to_apply(arguments.colours),
             power=arguments.power,
             brightness=arguments.brightness,
             warmth=arguments.warmth,

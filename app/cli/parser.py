@@ -5,6 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
 
 from app import __version__
+from app.cli.typed_values import Parser, level, signed_level, white_balance
 
 DESCRIPTION = """Declare how your lights should look. Holdlight drives OpenRGB there
 and shows what it reads back. With no command it starts the tray app."""
@@ -15,7 +16,7 @@ Command = Callable[..., ArgumentParser]
 
 
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(prog="holdlight", description=DESCRIPTION, epilog=EXIT_STATUS)
+    parser = Parser(prog="holdlight", description=DESCRIPTION, epilog=EXIT_STATUS)
     parser.add_argument("--version", action="version", version=f"holdlight {__version__}")
     parser.add_argument(
         "--server",
@@ -45,7 +46,7 @@ def build_parser() -> ArgumentParser:
 
 def _lighting(command: Command) -> None:
     apply = command("apply", "lighting:apply", "declare a look and verify it; alone, send the scene again")
-    apply.add_argument("colours", nargs="*", metavar="COLOUR", help="hex, with or without #, or a CSS name")
+    apply.add_argument("colours", nargs="*", metavar="COLOUR", help="such as red, ff8000, 255,128,0 or 2700K")
     apply.add_argument(
         "--zone", action="append", default=[], metavar="Z", help=f"only {ZONE_HELP}; repeatable"
     )
@@ -55,9 +56,11 @@ def _lighting(command: Command) -> None:
     apply.add_argument(
         "--revision", type=int, metavar="N", help="go back to a revision; 0 is before Holdlight"
     )
-    apply.add_argument("--brightness", type=int, metavar="N", help="0 to 100")
-    apply.add_argument("--warmth", type=int, metavar="N", help="-100 to 100")
-    apply.add_argument("--saturation", type=int, metavar="N", help="0 to 200; 100 leaves colours as they are")
+    apply.add_argument("--brightness", type=level, metavar="N", help="0 to 100")
+    apply.add_argument("--warmth", type=signed_level, metavar="N", help="-100 to 100")
+    apply.add_argument(
+        "--saturation", type=level, metavar="N", help="0 to 200; 100 leaves colours as they are"
+    )
     power = apply.add_mutually_exclusive_group()
     power.add_argument("--on", dest="power", action="store_const", const=True, help="lights on")
     power.add_argument("--off", dest="power", action="store_const", const=False, help="lights off")
@@ -68,7 +71,7 @@ def _lighting(command: Command) -> None:
     apply.add_argument(
         "--effect", default="", metavar="NAME", help="with --zone: one of the device's own effects"
     )
-    apply.add_argument("--speed", type=int, metavar="N", help="the effect's speed, 0 to 100")
+    apply.add_argument("--speed", type=level, metavar="N", help="the effect's speed, 0 to 100")
 
     status = command("status", "lighting:status", "read and compare; writes nothing to the lights")
     status.add_argument("--zone", action="append", default=[], metavar="Z", help=f"judge only {ZONE_HELP}")
@@ -102,7 +105,7 @@ def _rig(command: Command) -> None:
     zone.add_argument("--keep-theirs", action="store_true", help="leave it to another program for now")
     device = command("device", "rig:device", "record what you know about a whole device")
     device.add_argument("zone", metavar="D", help="a device, or any zone of it")
-    device.add_argument("--brightness", type=int, metavar="N", help="0 to 100, of the scene's brightness")
+    device.add_argument("--brightness", type=level, metavar="N", help="0 to 100, of the scene's brightness")
     device.add_argument("--gamma", type=float, metavar="X", help="1 to 3 (default: 2.2)")
     device.add_argument("--refresh", type=int, metavar="SECONDS", help="resend this often; 0 is never")
     device.add_argument(
@@ -112,7 +115,9 @@ def _rig(command: Command) -> None:
     )
     for either in (zone, device):
         either.add_argument("--name", metavar="TEXT", help="your name for it")
-        either.add_argument("--white", metavar="COLOUR", help="the bytes that look white on it")
+        either.add_argument(
+            "--white", type=white_balance, metavar="COLOUR", help="the bytes that look white on it"
+        )
         care = either.add_mutually_exclusive_group()
         care.add_argument(
             "--ignore", action="store_const", const=True, help="leave it alone, or mark it unused"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.colour.names import parse_colour
+from app.colour.typed import parse_colour
 from app.errors import BadInput
 from app.lighting.scene import FOLLOW, MAX_COLOURS, Choice, Scene, Source
 

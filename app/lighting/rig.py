@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from app.colour.led import ORDERS, SRGB_GAMMA, Calibration
-from app.colour.names import parse_colour
+from app.colour.typed import stored_white
 from app.errors import BadInput, unknown
 from app.lighting.device import KINDS
 from app.lighting.quirks import Writes
@@ -33,7 +33,7 @@ def folded(name: str) -> str:
 class Facts(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def _tidy_white(self, white: str) -> None:
         try:
-            force_setattr(self, "white", white and parse_colour(white))
+            force_setattr(self, "white", white and stored_white(white))
         except BadInput as problem:
             raise ValueError(f"white: {problem}") from problem
 

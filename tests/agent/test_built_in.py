@@ -27,7 +27,7 @@ from tests.support.system import until
         ("turn off the lights", Phrase("off")),
         ("turn the lights back on", Phrase("on")),
         ("set everything to #FF0000", Phrase("colour", colour="#ff0000")),
-        ("light blue", Phrase("colour", colour="#add8e6")),
+        ("light blue", Phrase("colour", colour="#80c8ff")),
         ("Make the Front Fans green", Phrase("colour", "front fans", colour="#00ff00")),
         ("Match my wallpaper", Phrase("wallpaper")),
         ("undo that", Phrase("undo")),

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from app.colour.adjust import saturate, warm, warmth_of
 from app.colour.led import ORDERS, Calibration, as_seen, cross_fade, split_leds, to_duty
-from app.colour.names import parse_colour
 from app.colour.space import from_oklab, to_hex, to_light, to_oklab
+from app.colour.typed import parse_colour
 from app.errors import BadInput
 from app.lighting.counting import Count, channel_order
 from app.lighting.spread import Tone, duty_of, spread

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.agent.looks import DIRECTIONS, spoken_colour
+from app.agent.looks import DIRECTIONS
 from app.agent.tools.definitions import Claim, read_arguments
+from app.colour.typed import parse_colour
 from app.errors import BadInput
 from app.lighting.rig import folded
 
@@ -124,7 +125,7 @@ def _wish(words: str, size: int, bare: bool) -> Phrase | None:
     if re.fullmatch(r"[0-9a-f]{3}|[a-f]{6}|.*(colours?|lights)", words):
         return None
     try:
-        return Phrase("colour", colour=spoken_colour(words))
+        return Phrase("colour", colour=parse_colour(words))
     except BadInput:
         return None
 
@@ -132,6 +133,6 @@ def _wish(words: str, size: int, bare: bool) -> Phrase | None:
 def _zone(words: str) -> str | None:
     if EVERYTHING.fullmatch(words):
         return ""
-    if NEVER_A_ZONE.search(words):
+    if NEVER_A_ZONE.search(words) or re.fullmatch(r"[\d. ]+", words):  # as in "255, 0, 0, 1"
         return None
     return re.sub(r"^(?:all )?(?:the |my )?| (?:lights?|leds|colours?)$", "", words) or None

@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.agent.looks import DIRECTIONS, Pair, differs, pieces_of, spoken_colour, went
+from app.agent.looks import DIRECTIONS, Pair, differs, pieces_of, went
 from app.agent.text import as_data, plain
 from app.agent.tools import definitions as tools
 from app.agent.tools.view import name, view
+from app.colour.typed import parse_colour
 from app.errors import BadInput, HoldlightError, unknown
 from app.lighting.change import Change
 from app.lighting.report import Report, State, Why, ZoneReport, counted
@@ -197,7 +198,7 @@ class Toolbox:
     async def _request(self, tool: tools.Tool) -> requests.Request:
         match tool:
             case tools.SetLighting():
-                values = msgspec.to_builtins(tool) | {"colours": tuple(map(spoken_colour, tool.colours))}
+                values = msgspec.to_builtins(tool) | {"colours": tuple(map(parse_colour, tool.colours))}
                 change = msgspec.convert(values, Change)
                 if change == Change(change.zones):
                     raise BadInput("Give at least one value to set.")

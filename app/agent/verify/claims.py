@@ -11,6 +11,7 @@ from app.agent.text import listed
 from app.agent.tools import definitions as tools
 from app.agent.tools.definitions import Claim
 from app.agent.tools.toolbox import Toolbox, answerable, unconfirmed
+from app.colour.typed import parse_colour
 from app.errors import BadInput
 from app.lighting.report import Report, State, ZoneReport
 from app.lighting.rig import folded
@@ -212,7 +213,7 @@ class ClaimCheck:
 def _coloured(report: Report, zones: list[ZoneReport], names: Sequence[str]) -> list[str]:
     if not 0 < len(names) <= MAX_COLOURS:
         return [f"A claim of colour needs 1 to {MAX_COLOURS} colours. OpenRGB reports {shows(zones)}."]
-    claimed = [looks.spoken_colour(name) for name in names]
+    claimed = [parse_colour(name) for name in names]
     if all(_shows_untinted(report, zone, tuple(claimed)) for zone in zones):
         return []
     wrong = _strays(zones, looks.with_blends(claimed))
