@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from app.cli.output import print_json, say
-from app.desktop.pictures import read_picture
+from app.desktop.pictures import read_picture, readable_name
 from app.errors import BadInput
 
 MOST_THREADS = 4  # each holds a decoded picture
@@ -29,8 +29,12 @@ def palette(arguments: Namespace) -> int:
         from app.cli.table import print_table
 
         rows = (
-            (ascii(name) if not name.isprintable() else name, Text(" ").join(Text(c, c) for c in colours))
-            for name, colours in palettes.items()
+            (_label(name), Text(" ").join(Text(c, c) for c in colours)) for name, colours in palettes.items()
         )
         print_table(("Picture", "Palette"), rows)
     return 0 if len(palettes) == len(readings) else BadInput.exit_status
+
+
+def _label(name: str) -> str:
+    readable = readable_name(name)
+    return readable if readable.isprintable() else ascii(readable)  # a name must not steer the terminal

@@ -102,7 +102,9 @@ def _votes(swatches: Iterable[Swatch]) -> list[Vote]:
         if count and chroma > GREY_CHROMA and visible > 0:
             area = count / pixels
             weight = area * (chroma - GREY_CHROMA) * visible
-            votes.append(Vote(hue, weight, area, chroma / lightness, (red, green, blue)))
+            votes.append(
+                Vote(hue=hue, weight=weight, area=area, saturation=chroma / lightness, rgb=(red, green, blue))
+            )
     return votes
 
 
@@ -122,7 +124,7 @@ def _pooled(votes: list[Vote], around: float) -> Vote:
         green += weight * rgb[1]
         blue += weight * rgb[2]
     mean = red / total, green / total, blue / total
-    return Vote(around + turn / total, total, areas, saturations / total, mean)
+    return Vote(hue=around + turn / total, weight=total, area=areas, saturation=saturations / total, rgb=mean)
 
 
 def _choose(votes: list[Vote]) -> list[Candidate]:
@@ -169,7 +171,15 @@ def _candidate(votes: list[Vote], vote: Vote) -> Candidate:
     own_area = sum(other.area for angle, other in angles if angle <= HUES_APART / 2)
     chroma, hue = max(near.saturation, LEAST_SATURATION), radians(vote.hue)
     light = with_peak(from_oklab((1, chroma * cos(hue), chroma * sin(hue))), 1)
-    return Candidate(vote.hue % 360, near.weight, near.area, own_area, _ycc(near.rgb), light, to_oklab(light))
+    return Candidate(
+        hue=vote.hue % 360,
+        weight=near.weight,
+        area=near.area,
+        own_area=own_area,
+        ycc=_ycc(near.rgb),
+        light=light,
+        lab=to_oklab(light),
+    )
 
 
 def _strength(votes: list[Vote], hue: float) -> float:

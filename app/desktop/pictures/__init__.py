@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from app.desktop.pictures.picture import Picture, refusal
+from app.desktop.pictures.picture import Picture, readable_name, refusal
 
-__all__ = ["Picture", "picture_of", "read_picture"]
+__all__ = ["Picture", "picture_of", "read_picture", "readable_name"]
 
 
 def read_picture(path: Path) -> Picture:

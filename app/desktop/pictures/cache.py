@@ -13,11 +13,12 @@ from uuid import uuid4
 import msgspec
 
 from app import __version__
-from app.desktop.pictures.picture import Picture, opened
+from app.desktop.pictures.picture import Picture, opened, readable_name
 
 MOST_ENTRIES = 500  # about 10 kB each
 MOST_HASHED = 64 << 20  # a larger file is known by its place and times, so that refusing it stays quick
 SUFFIX = ".picture"
+READING = 2  # raise it when the same file would give another palette, so that older entries go unused
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 def remembered(path: Path, folder: Path, read: Callable[[], Picture]) -> Picture:
     with opened(path) as file:
         stamp = _stamp(path)
-        digest = hashlib.sha256(__version__.encode())
+        digest = hashlib.sha256(f"{__version__} {READING}".encode())
         if os.fstat(file.fileno()).st_size > MOST_HASHED:
             digest.update(repr(stamp).encode())
         else:
@@ -34,14 +35,14 @@ def remembered(path: Path, folder: Path, read: Callable[[], Picture]) -> Picture
     entry = folder / (digest.hexdigest() + SUFFIX)
     try:
         picture = msgspec.msgpack.decode(entry.read_bytes(), type=Picture)
-    except (OSError, ValueError):
+    except (OSError, ValueError):  # not seen before, or a damaged entry, which is written afresh
         picture = read()
     try:
         # If the file changed meanwhile, the picture may not be the one that was hashed.
         if _stamp(path) == stamp:
             _store(entry, picture)
     except OSError as error:
-        log.warning("The palette of %s is not cached: %s", path, error)
+        log.warning("The palette of %s is not cached: %s", readable_name(path), error)
     return picture
 
 

@@ -1,6 +1,5 @@
 """Decoding in a short-lived process, which takes the decoders' memory and any crash away with it."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -25,9 +24,9 @@ def read_in_child(path: Path, abandoned: Event) -> Picture:
         raise refusal(path, f"the decoder did not start ({error})") from error
     if not reply:
         raise refusal(path, "the decoder stopped without an answer")
-    answer: Picture | bytes = msgspec.msgpack.decode(reply, type=Picture | bytes)
-    if isinstance(answer, bytes):
-        raise BadInput(os.fsdecode(answer))
+    answer: Picture | str = msgspec.msgpack.decode(reply, type=Picture | str)
+    if isinstance(answer, str):
+        raise BadInput(answer)
     return answer
 
 
@@ -77,8 +76,7 @@ def _answer(path: Path, send: Callable[[bytes], object]) -> None:
     try:
         send(msgspec.msgpack.encode(summarise(path)))
     except BadInput as error:
-        # Bytes, since a file's name need not be valid text.
-        send(msgspec.msgpack.encode(os.fsencode(str(error))))
+        send(msgspec.msgpack.encode(str(error)))
 
 
 if __name__ == "__main__":

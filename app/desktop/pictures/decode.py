@@ -9,6 +9,7 @@ from typing import BinaryIO
 from PIL import Image, ImageOps
 
 from app.desktop.pictures import jxl
+from app.desktop.pictures.encoding import Encoding, to_srgb
 from app.desktop.pictures.picture import (
     DAMAGED,
     NOT_AN_IMAGE,
@@ -18,6 +19,7 @@ from app.desktop.pictures.picture import (
     check_size,
     fitted,
 )
+from app.desktop.pictures.signals import encoding_of
 
 Image.MAX_IMAGE_PIXELS = None  # check_size stands in for Pillow's lower limit
 # Odd EXIF tags are common and do not touch the pixels.
@@ -41,20 +43,17 @@ def sample_of(file: BinaryIO) -> Image.Image:
     head = file.read(64)
     file.seek(0)
     kind = _format(head)
-    if kind == "WEBP":
-        from app.desktop.pictures.webp import read_webp
-
-        return _opaque_srgb(read_webp(file))
     if kind == "SVG":
         from app.desktop.pictures.svg import draw_svg
 
-        return _opaque_srgb(draw_svg(file))
+        return _opaque_srgb(draw_svg(file), encoding=None)
     if kind == "JXL":
         check_size(*jxl.size_of(file))
         file.seek(0)
     _load_plugin(kind)
     try:
-        return _opaque_srgb(_read(file, kind))
+        image = _read(file, kind)
+        return _opaque_srgb(image, encoding_of(file, kind, image))
     except MemoryError:
         raise Unreadable("there is not enough memory to decode it") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error) as error:
@@ -83,6 +82,8 @@ def _load_plugin(kind: str) -> None:
         import pillow_jxl  # noqa: F401
     elif kind == "AVIF":
         from PIL import AvifImagePlugin  # noqa: F401
+    elif kind == "WEBP":
+        from PIL import WebPImagePlugin  # noqa: F401
     elif kind == "HEIF":
         try:
             from pillow_heif import register_heif_opener
@@ -109,7 +110,7 @@ def _upright(image: Image.Image) -> Image.Image:
         return image
 
 
-def _opaque_srgb(image: Image.Image) -> Image.Image:
+def _opaque_srgb(image: Image.Image, encoding: Encoding | None) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda value: value / 257).convert("L")
@@ -121,8 +122,10 @@ def _opaque_srgb(image: Image.Image) -> Image.Image:
         alpha = image.getchannel("A")
     if image.mode != "CMYK":
         image = image.convert("RGB")
-    if profile:
-        image = _to_srgb(image, profile)
+    if encoding is not None:
+        image = to_srgb(image.convert("RGB"), encoding)
+    elif profile:
+        image = _through_profile(image, profile)
     if alpha is None:
         return image.convert("RGB")
     backdrop = Image.new("RGB", image.size)
@@ -130,7 +133,7 @@ def _opaque_srgb(image: Image.Image) -> Image.Image:
     return backdrop
 
 
-def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+def _through_profile(image: Image.Image, profile: bytes) -> Image.Image:
     from PIL import ImageCms
 
     try:

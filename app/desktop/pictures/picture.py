@@ -31,8 +31,13 @@ DAMAGED = "it is truncated or damaged"
 TOO_LARGE = f"it is past the limit of {MOST_PIXELS // 1_000_000} megapixels"
 
 
+def readable_name(path: Path | str) -> str:
+    """The name as valid text, fit for a message or a database. A byte that is not UTF-8 shows as \\xe9."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
 def refusal(path: Path, cause: str) -> BadInput:
-    return BadInput(f"Cannot read {path}: {cause}.")
+    return BadInput(f"Cannot read {readable_name(path)}: {cause}.")
 
 
 def check_size(width: int, height: int) -> None:

@@ -14,7 +14,7 @@ def summarise(path: Path) -> Picture:
     with opened(path) as file:
         try:
             sample = sample_of(file)
-        except ImportError as error:  # Qt reads SVG and WebP, and a PC with no desktop lacks its libraries
+        except ImportError as error:  # Qt reads SVG, and a PC with no desktop lacks its libraries
             raise Unreadable(f"its decoder needs a library that is missing ({error})") from error
     thumbnail = sample.resize(fitted(*sample.size, THUMBNAIL_SIDE), Image.Resampling.BOX)
     saved = BytesIO()

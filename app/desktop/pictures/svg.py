@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from base64 import b64encode
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
@@ -12,8 +13,7 @@ from PySide6.QtCore import QByteArray, QLoggingCategory, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from app.desktop.pictures.picture import DAMAGED, NOT_AN_IMAGE, SAMPLE_SIDE, Unreadable, fitted
-from app.desktop.pictures.qt import to_pillow
+from app.desktop.pictures.picture import DAMAGED, NOT_AN_IMAGE, SAMPLE_SIDE, Unreadable, fitted, readable_name
 
 MOST_XML = 64 << 20
 XLINK = "http://www.w3.org/1999/xlink"
@@ -38,7 +38,8 @@ def draw_svg(file: BinaryIO) -> Image.Image:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         renderer.render(painter)
-    return to_pillow(image)
+    pixels = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return Image.frombytes("RGBA", (width, height), bytes(pixels.constBits()))
 
 
 def _parse(file: BinaryIO) -> ElementTree.Element:
@@ -68,6 +69,16 @@ def _prepare(root: ElementTree.Element, folder: Path) -> None:
             link = element.attrib.pop("href", "") or element.get(f"{{{XLINK}}}href", "")
             if not link.startswith("data:"):
                 # Qt would look in the current folder.
-                linked = folder / unquote(link.removeprefix("file://"))
-                link = str(linked) if linked.is_file() else ""
+                link = _link_to(folder / unquote(link.removeprefix("file://"), errors="surrogateescape"))
             element.set(f"{{{XLINK}}}href", link)
+
+
+def _link_to(path: Path) -> str:
+    if not path.is_file():
+        return ""
+    if readable_name(path) == str(path):
+        return str(path)
+    # XML cannot hold a name that is not valid text, so the picture itself goes in.
+    if path.stat().st_size > MOST_XML:
+        raise Unreadable(f"a picture that it links to is past the limit of {MOST_XML >> 20} MiB")
+    return "data:image;base64," + b64encode(path.read_bytes()).decode()
