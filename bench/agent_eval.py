@@ -118,7 +118,7 @@ async def run_one(case, settings, seconds):
     pc = Pc()
     await pc.simulator.start()
     with tempfile.TemporaryDirectory() as folder:
-        places = Places(*[Path(folder)] * 3)
+        places = Places(config=Path(folder), data=Path(folder), cache=Path(folder), logs=Path(folder))
         Image.new("RGB", (64, 64), "lime").save(picture := Path(folder, "wallpaper.png"))
         wallpaper = {"follow": False, "path": str(picture)}
         places.settings.write_text(tomlkit.dumps({"agent": settings, "wallpaper": wallpaper}), "utf-8")

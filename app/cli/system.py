@@ -2,12 +2,13 @@
 
 import shutil
 from argparse import Namespace
+from pathlib import Path
 
 from app.cli.output import say
 from app.cli.parser import build_parser
 from app.desktop import launcher
 from app.desktop.display import has_display, qt_problem
-from app.desktop.places import find_places
+from app.desktop.places import Places, find_places
 from app.errors import HoldlightError
 from app.service.writer import idle
 
@@ -22,7 +23,9 @@ def install(arguments: Namespace) -> int:
 
 def uninstall(arguments: Namespace) -> int:
     real, demo = find_places(), find_places(demo=True)
-    folders = [real.cache, demo.cache, demo.config, demo.data, *([real.config, real.data] * arguments.purge)]
+    folders = [*_leavings(real), *_leavings(demo), demo.config, demo.data]
+    if arguments.purge:
+        folders += [real.config, real.data]
     if not (idle(real) and idle(demo)):
         raise HoldlightError("Holdlight is running. Quit it first; nothing was removed.")
     for path in launcher.remove():
@@ -46,6 +49,14 @@ def uninstall(arguments: Namespace) -> int:
             else "There are no settings or history to keep."
         )
     return 0
+
+
+def _leavings(places: Places) -> list[Path]:
+    """The folders that hold nothing of the owner's."""
+    folders = [places.cache, places.logs, *places.runtime_folders]
+    if places.logs.parent.name == places.data.name and places.logs.parent not in (places.data, places.config):
+        folders.append(places.logs.parent)  # Linux's state folder, which holds only the log
+    return folders
 
 
 def completion(arguments: Namespace) -> int:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from app.desktop.places import find_places
 from app.errors import BadInput, HoldlightError
+from app.redaction import KEY_VARIABLE, remember_key
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
-VARIABLE = "ANTHROPIC_API_KEY"
+VARIABLE = KEY_VARIABLE
 ENTRY = ("holdlight", "anthropic-api-key")
 LONGEST = 500
 
@@ -28,15 +29,18 @@ def find_key() -> str:
     if not _marker().exists():
         return ""
     try:
-        return _keyring().get_password(*ENTRY) or ""
+        key = _keyring().get_password(*ENTRY) or ""
     except Exception as problem:  # each backend raises errors of its own
         raise HoldlightError(f"The system keyring did not give up the API key: {problem}") from problem
+    remember_key(key)
+    return key
 
 
 def checked(key: str) -> str:
     key = key.strip()
     if not key or len(key) > LONGEST or not all("!" <= letter <= "~" for letter in key):
         raise BadInput("That is no API key: a key is one word of plain letters, digits and dashes.")
+    remember_key(key)
     return key
 
 
