@@ -52,7 +52,7 @@ async def desk(home):
 
 
 def ask(request):
-    return local_socket.call(find_places(), local_socket.pack(Envelope(request)))
+    return local_socket.Call(find_places(), local_socket.pack(Envelope(request))).run()
 
 
 def cpu_percent(process, seconds):

@@ -10,14 +10,17 @@ from app.agent.text import plain
 from app.agent.verify.turn import Turn
 from app.cli.asking import door
 from app.cli.output import print_json, say
+from app.desktop.signals import end_at_once_on_quit_signal
 from app.errors import BadInput, HoldlightError
+from app.service.patience import GaveUp
 from app.service.report_json import report_json
+from app.service.writer import CommandDoor
 
 
 def chat(arguments: Namespace) -> int:
     way_in = door(arguments)
     assistant = Assistant(way_in, way_in.places)
-    turn = asyncio.run(_until_done(assistant, " ".join(arguments.text)))
+    turn = asyncio.run(_until_done(assistant, way_in, " ".join(arguments.text)))
     try:
         spend = assistant.budget.today()
     except HoldlightError as problem:  # the turn has happened, so it must still be reported
@@ -39,18 +42,24 @@ def mcp(arguments: Namespace) -> int:
         )
     from app.agent.mcp_server import serve
 
-    asyncio.run(serve(door(arguments)))
+    with end_at_once_on_quit_signal():  # unwinding would wait for the thread that reads stdin
+        asyncio.run(serve(door(arguments)))
     return 0
 
 
-async def _until_done(assistant: Assistant, text: str) -> Turn:
+async def _until_done(assistant: Assistant, way_in: CommandDoor, text: str) -> Turn:
     """Ctrl+C is the Stop button."""
     turn = asyncio.create_task(assistant.turn(text))
     try:
         return await asyncio.shield(turn)
     except asyncio.CancelledError:
         assistant.stop()
+        way_in.hurry()
+    try:
         return await turn
+    except GaveUp as problem:
+        say(str(problem))
+        raise KeyboardInterrupt from problem
 
 
 def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:

@@ -23,9 +23,8 @@ def tidy_up_if_terminated() -> Iterator[None]:
         caught.append(number)
         loop.call_soon_threadsafe(task.cancel)
 
-    fatal = [
-        number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) is signal.SIG_DFL
-    ]
+    ending = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    fatal = [number for number in ending if signal.getsignal(number) is signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, unwind)
     try:
@@ -35,6 +34,17 @@ def tidy_up_if_terminated() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if caught:
             signal.raise_signal(caught[0])
+
+
+@contextmanager
+def end_at_once_on_quit_signal() -> Iterator[None]:
+    """Within the block, Ctrl-C and SIGTERM end the process, whatever handles them otherwise."""
+    before = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def on_quit_signal(callback: Callable[[], None]) -> None:

@@ -1,26 +1,28 @@
-"""How commands reach a running Holdlight: a socket in a private folder, or a named pipe on Windows."""
+"""What passes between a command and the running Holdlight, and the command's end of it.
 
-import asyncio
+The command sends an Envelope. The app sends BEGUN as it takes the request up, ALIVE for as long as its event
+loop turns, and at last an Answer.
+
+To give up, the command sends WITHDRAWN and then looks for BEGUN. The app sends BEGUN and then looks for
+WITHDRAWN or a closed connection. So a command that finds no BEGUN knows that nothing will ever be done.
+"""
+
 import contextlib
-import logging
+import os
 import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import CancelledError
-from multiprocessing.connection import Client, Listener
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from app.desktop.endpoint import Connection, connect, likely_addresses
 from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError, Unreachable
 from app.service.requests import Reply, Request
 
 MAX_REQUEST = 64 * 1024
-MAX_CALLERS = 64
-REQUEST_SECONDS = 5
-REPLY_SECONDS = 120
+BEGUN, ALIVE, WITHDRAWN = b"begun", b"alive", b"withdrawn"
+GLANCE_SECONDS = 0.05  # between looks at whether the answer is still wanted
 ERRORS = {error.exit_status: error for error in (HoldlightError, BadInput, Unreachable)}
 
 
@@ -51,82 +53,75 @@ def pack(envelope: Envelope) -> bytes:
     return data
 
 
-def call(places: Places, data: bytes) -> Reply | None:
-    """None if nothing is listening."""
-    try:
-        connection = Client(address_file(places).read_text(encoding="utf-8"))
-    except (OSError, ValueError):
+class Call:
+    """One request to the running app. `run` blocks, while another thread may look on and `withdraw`."""
+
+    def __init__(self, places: Places, data: bytes) -> None:
+        self._places, self._data = places, data
+        self._withdrawn = threading.Event()
+        self.sent = False
+        self.begun = False
+        self.signs_of_life = 0
+
+    def withdraw(self) -> None:
+        self._withdrawn.set()
+
+    def run(self) -> Reply | None:
+        """None if it was withdrawn, or if no app began it, so that it is safe to send again."""
+        if (connection := self._connect()) is None:
+            return None
+        try:
+            with connection:
+                message = self._exchange(connection)
+        except (OSError, EOFError) as problem:
+            if not self.begun:
+                return None
+            raise HoldlightError(
+                "The running Holdlight ended before it answered, so what came of this is unknown. "
+                "See `holdlight status`."
+            ) from problem
+        return None if message is None else _reply_in(message)
+
+    def _connect(self) -> Connection | None:
+        addresses = likely_addresses(self._places)
+        with contextlib.suppress(OSError):  # without the file, the likely places are left
+            addresses.insert(0, os.fsdecode(address_file(self._places).read_bytes()))
+        for address in addresses:
+            with contextlib.suppress(OSError, ValueError):  # nothing listens there
+                return connect(address)
         return None
+
+    def _exchange(self, connection: Connection) -> bytes | None:
+        self.sent = True
+        if self._withdrawn.is_set():  # connecting waits while a suspended app's queue is full
+            return None
+        connection.send_bytes(self._data)
+        while not self._withdrawn.is_set():
+            if connection.poll(GLANCE_SECONDS) and (answer := self._receive(connection)):
+                return answer
+        with contextlib.suppress(OSError):  # the app has hung up, perhaps after answering
+            connection.send_bytes(WITHDRAWN)
+        while connection.poll(0):
+            if answer := self._receive(connection):
+                return answer
+        return None
+
+    def _receive(self, connection: Connection) -> bytes | None:
+        """The answer, if that is what came."""
+        message = connection.recv_bytes()
+        self.signs_of_life += 1
+        if message == BEGUN:
+            self.begun = True
+        return None if message in (BEGUN, ALIVE) else message
+
+
+def _reply_in(message: bytes) -> Reply:
     try:
-        with connection:
-            connection.send_bytes(data)
-            if not connection.poll(REPLY_SECONDS):
-                raise TimeoutError
-            answer = msgspec.json.decode(connection.recv_bytes(), type=Answer)
-    except (OSError, EOFError, msgspec.DecodeError) as problem:
+        answer = msgspec.json.decode(message, type=Answer)
+    except msgspec.DecodeError as problem:
         raise HoldlightError(
-            "The running Holdlight gave no answer, so what came of this is unknown. See `holdlight status`."
+            f"The running Holdlight's answer cannot be read ({problem}). After an upgrade, restart it."
         ) from problem
     if answer.reply is None:
         raise ERRORS[answer.exit_status](answer.error)
     return answer.reply
-
-
-class SocketServer:
-    """Only the holder of the lock makes one."""
-
-    def __init__(self, places: Places, handle: Callable[[Envelope], Awaitable[Reply]]) -> None:
-        self._handle, self._file = handle, address_file(places)
-        self._loop = asyncio.get_running_loop()
-        self._callers = threading.BoundedSemaphore(MAX_CALLERS)
-        self._closing = False
-        with contextlib.suppress(OSError):  # usually no crash has left one
-            stale = Path(self._file.read_text(encoding="utf-8"))
-            if stale.is_socket():
-                stale.unlink()
-                stale.parent.rmdir()
-        self._listener = Listener(backlog=MAX_CALLERS)
-        self._file.write_text(str(self._listener.address), encoding="utf-8")
-        self._thread = threading.Thread(target=self._accept, name="local socket", daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        self._closing = True
-        self._file.unlink(missing_ok=True)
-        with contextlib.suppress(OSError):  # only wakes the thread, which ends with the process anyway
-            Client(self._listener.address).close()
-        self._thread.join(1)
-        self._listener.close()
-
-    def _accept(self) -> None:
-        while True:
-            connection = self._listener.accept()
-            if self._closing:
-                connection.close()
-                return
-            if self._callers.acquire(blocking=False):
-                threading.Thread(target=self._serve, args=(connection,), daemon=True).start()
-            else:
-                connection.close()
-
-    def _serve(self, connection: Any) -> None:
-        try:
-            with connection:
-                if connection.poll(REQUEST_SECONDS):
-                    work = self._answer(connection.recv_bytes(MAX_REQUEST))
-                    answer = asyncio.run_coroutine_threadsafe(work, self._loop).result(REPLY_SECONDS)
-                    connection.send_bytes(msgspec.json.encode(answer))
-        except (OSError, EOFError, CancelledError) as problem:
-            logging.getLogger(__name__).info("A caller got no answer: %r", problem)
-        finally:
-            self._callers.release()
-
-    async def _answer(self, data: bytes) -> Answer:
-        try:
-            envelope = msgspec.json.decode(data, type=Envelope)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as problem:
-            return Answer(error=f"The request cannot be understood: {problem}.", exit_status=2)
-        try:
-            return Answer(await self._handle(envelope))
-        except HoldlightError as problem:
-            return Answer(error=str(problem), exit_status=problem.exit_status)

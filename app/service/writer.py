@@ -1,25 +1,24 @@
 """One writer at a time: whoever holds the lock runs the service, and everyone else asks it."""
 
 import asyncio
-import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, nullcontext
 from typing import TYPE_CHECKING
 
-from filelock import BaseFileLock, FileLock, Timeout
-
+from app.desktop.log_file import record_start
 from app.desktop.places import Places
-from app.desktop.signals import tidy_up_if_terminated
+from app.desktop.signals import end_at_once_on_quit_signal, tidy_up_if_terminated
+from app.desktop.writer_lock import WriterLock
 from app.errors import HoldlightError
-from app.service import local_socket
-from app.service.local_socket import Envelope, SocketServer
+from app.service.local_socket import Envelope
+from app.service.patience import PULSE_SECONDS
 from app.service.requests import Apply, Launch, Reply, Request, Undo
+from app.service.turns import take_turn
 from app.storage.database import StorageError
 
 if TYPE_CHECKING:
     from app.service.service import Service
 
-TURN_SECONDS = 60
 DECLARING_SECONDS = 2
 
 
@@ -32,16 +31,21 @@ class CommandDoor:
 
     def __init__(self, places: Places, server: str = "") -> None:
         self.places, self._server = places, server
+        self._hurried = False
+
+    def hurry(self) -> None:
+        """After Ctrl+C: from now on, a request that is held up raises GaveUp."""
+        self._hurried = True
 
     async def ask(self, request: Request) -> Reply:
-        turn = await _take_turn(self.places, Envelope(request, self._server))
-        if isinstance(turn, Reply):
+        turn = await take_turn(self.places, Envelope(request, self._server), lambda: self._hurried)
+        if not isinstance(turn, WriterLock):
             return turn
         try:
             from app.service.service import Service
 
             with tidy_up_if_terminated():
-                async with Service(self.places, self._server) as service:
+                async with _meanwhile(_show_life(turn)), Service(self.places, self._server) as service:
                     return await service.ask(request)
         finally:
             turn.release()
@@ -51,21 +55,25 @@ class CommandDoor:
 async def resident_service(places: Places, server: str, tray: bool) -> AsyncIterator["Service"]:
     """Raises AlreadyRunning if another Holdlight stays in charge."""
     from app.service.service import Service
+    from app.service.socket_server import Caller, SocketServer
+    from app.service.upkeep import keep_up
 
-    while isinstance(turn := await _take_turn(places, Envelope(Launch(tray), server)), Reply):
-        if not turn.handing_over:
-            raise AlreadyRunning("Holdlight is already running.")
-        await asyncio.sleep(0.1)
+    # The tray app takes these signals as a request to quit, which it would hear only after the wait.
+    with end_at_once_on_quit_signal() if tray else nullcontext():
+        lock = await _take_over(places, server, tray)
     try:
+        record_start("the tray app" if tray else "watch")
         async with Service(places, server, resident=True) as service:
             declaring = asyncio.Lock()
 
-            async def handle(envelope: Envelope) -> Reply:
+            async def handle(envelope: Envelope, caller: Caller) -> Reply:
                 service.check_server(envelope.server)
                 service.reload_files()
                 if not isinstance(envelope.request, Apply | Undo):
+                    await caller.begin()
                     return await service.ask(envelope.request)
                 async with declaring:  # each gets the readback of its own scene, unless a device is slow
+                    await caller.begin()
                     answering = asyncio.create_task(service.ask(envelope.request))
                     await asyncio.wait([answering], timeout=DECLARING_SECONDS)
                 return await answering
@@ -75,43 +83,40 @@ async def resident_service(places: Places, server: str, tray: bool) -> AsyncIter
             except OSError as problem:
                 raise StorageError(f"Cannot open the local socket: {problem}.") from problem
             try:
-                yield service
+                async with _meanwhile(keep_up([lock, socket])):
+                    yield service
             finally:
                 socket.close()
     finally:
-        turn.release()
+        lock.release()
 
 
 def idle(places: Places) -> bool:
     """Whether no Holdlight is using these files."""
-    if not places.data.exists():
-        return True
+    return WriterLock(places).is_free()
+
+
+async def _take_over(places: Places, server: str, tray: bool) -> WriterLock:
+    while not isinstance(turn := await take_turn(places, Envelope(Launch(tray), server)), WriterLock):
+        if not turn.handing_over:
+            raise AlreadyRunning("Holdlight is already running.")
+        await asyncio.sleep(0.1)
+    return turn
+
+
+async def _show_life(lock: WriterLock) -> None:
+    while True:
+        lock.show_life()
+        await asyncio.sleep(PULSE_SECONDS)
+
+
+@asynccontextmanager
+async def _meanwhile(work: Coroutine[None, None, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(work)
     try:
-        with _lock(places):
-            return True
-    except Timeout:
-        return False
-
-
-def _lock(places: Places) -> BaseFileLock:
-    return FileLock(places.data / "lock", blocking=False, thread_local=False)
-
-
-async def _take_turn(places: Places, envelope: Envelope) -> BaseFileLock | Reply:
-    """The lock, or the reply of whoever holds it."""
-    data = local_socket.pack(envelope)
-    lock = _lock(places)
-    deadline = time.monotonic() + TURN_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            places.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            if reply := await asyncio.to_thread(local_socket.call, places, data):
-                return reply
-            await asyncio.sleep(0.02)
-        except OSError as problem:
-            raise StorageError(f"Cannot use {places.data}: {problem.strerror}.") from problem
-        else:
-            return lock
-    raise HoldlightError(f"Another Holdlight has held {lock.lock_file} for a minute without answering.")
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()

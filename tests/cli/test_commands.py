@@ -4,19 +4,18 @@ import asyncio
 import contextlib
 import os
 import random
-import socket
 import stat
 import subprocess
-from multiprocessing.connection import Client
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from app import __version__
+from app.desktop.endpoint import connect
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
-from app.service.local_socket import MAX_REQUEST, address_file
+from app.service.local_socket import ALIVE, BEGUN, MAX_REQUEST, address_file
 from tests.support.product import BLUE, GREEN, HOLDLIGHT, RED, all_show, holdlight, light, simulated, sticks
 from tests.support.system import free_port, need, running, until
 
@@ -169,9 +168,7 @@ async def test_a_killed_app_leaves_nothing_in_the_way(rig, home):
         await holdlight("apply", "red")
         process.kill()
     assert (await holdlight("status", "--json")).json["revision"] == 1
-    stale = Path(address_file(find_places()).read_text())
     async with watching(home / "log", "watch"):
-        await until(lambda: not stale.exists())
         assert (await holdlight("apply", "blue")).status == 0
 
 
@@ -188,13 +185,14 @@ async def test_the_local_socket_survives_rubbish(rig, home):
             message[at : at + chance.randrange(4)] = chance.choice(
                 [chance.randbytes(2), b"-1", b"[" * 5000, b"null", b'""']
             )
-            with Client(address) as connection:
+            with connect(address) as connection:
                 connection.send_bytes(message)
-                assert connection.poll(10) and connection.recv_bytes().startswith(b'{"reply"')
-        with socket.socket(socket.AF_UNIX) as oversized:
-            oversized.connect(address)
-            oversized.sendall((MAX_REQUEST + 1).to_bytes(4))
-            assert oversized.recv(1) == b""
+                while (answer := connection.recv_bytes()) in (BEGUN, ALIVE):
+                    pass
+                assert answer.startswith(b'{"reply"')
+        with connect(address) as oversized, pytest.raises(EOFError):
+            os.write(oversized.fileno(), (MAX_REQUEST + 1).to_bytes(4))
+            oversized.recv_bytes()
 
     async with watching(home / "log", "watch"):
         await asyncio.to_thread(fuzz, address_file(find_places()).read_text())

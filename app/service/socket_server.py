@@ -1,0 +1,150 @@
+"""The running app's end of the local socket. `local_socket.py` says what passes over it."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError, Future, wait
+from pathlib import Path
+
+import msgspec
+
+from app.desktop.endpoint import Connection, Endpoint
+from app.desktop.log_file import unexpected
+from app.desktop.places import Places
+from app.errors import BadInput, HoldlightError
+from app.service.local_socket import ALIVE, BEGUN, MAX_REQUEST, Answer, Envelope, address_file
+from app.service.patience import PULSE_SECONDS
+from app.service.requests import Reply
+
+MAX_CALLERS = 64
+REQUEST_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+class Abandoned(Exception):
+    """The request is not to be begun: its sender has gone or given up, or the app is quitting."""
+
+
+class Caller:
+    def __init__(self, connection: Connection, closing: threading.Event) -> None:
+        self._connection, self._closing = connection, closing
+        self._sending = threading.Lock()
+
+    def send(self, message: bytes) -> None:
+        with self._sending:
+            self._connection.send_bytes(message)
+
+    async def begin(self) -> None:
+        """Await it last of all before carrying the request out. Raises Abandoned."""
+        if self._closing.is_set():
+            raise Abandoned
+        try:
+            await asyncio.to_thread(self.send, BEGUN)  # it blocks if the sender has long been suspended
+            gave_up = self._connection.poll(0)
+        except OSError as problem:
+            raise Abandoned from problem
+        if gave_up:
+            raise Abandoned
+
+
+class SocketServer:
+    """Only the holder of the lock makes one."""
+
+    def __init__(self, places: Places, handle: Callable[[Envelope, Caller], Awaitable[Reply]]) -> None:
+        self._places, self._handle, self._file = places, handle, address_file(places)
+        self._loop = asyncio.get_running_loop()
+        self._callers = threading.BoundedSemaphore(MAX_CALLERS)
+        self._closing = threading.Event()
+        self._endpoint = Endpoint(places, self._accept)
+        try:
+            self._write_address()
+        except OSError:
+            self._endpoint.close()
+            raise
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self._file, *self._endpoint.paths]
+
+    def is_intact(self) -> bool:
+        try:
+            written = os.fsdecode(self._file.read_bytes())
+        except OSError:
+            return False
+        return written == self._endpoint.address and self._endpoint.is_intact()
+
+    def mend(self) -> None:
+        if not self._endpoint.is_intact():
+            self._endpoint.close()
+            self._endpoint = Endpoint(self._places, self._accept)
+        self._write_address()
+
+    def close(self) -> None:
+        self._closing.set()
+        with contextlib.suppress(OSError):  # an address at which nothing listens misleads nobody
+            self._file.unlink()
+        self._endpoint.close()
+
+    def _write_address(self) -> None:
+        """For a command whose runtime folder is not this process's."""
+        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = self._file.with_suffix(".new")
+        draft.write_bytes(os.fsencode(self._endpoint.address))
+        draft.replace(self._file)
+
+    def _accept(self, connection: Connection) -> None:
+        if self._callers.acquire(blocking=False):
+            threading.Thread(target=self._serve, args=(connection,), name="caller", daemon=True).start()
+        else:
+            connection.close()  # it tries again
+
+    def _serve(self, connection: Connection) -> None:
+        try:
+            with connection:
+                if connection.poll(REQUEST_SECONDS):
+                    caller = Caller(connection, self._closing)
+                    work = self._answer(connection.recv_bytes(MAX_REQUEST), caller)
+                    answering = asyncio.run_coroutine_threadsafe(work, self._loop)
+                    self._show_life_until(answering, caller)
+                    caller.send(answering.result())
+        except (OSError, EOFError, CancelledError, Abandoned) as problem:
+            log.info("A caller got no answer: %r", problem)
+        finally:
+            self._callers.release()
+
+    def _show_life_until(self, answering: Future[bytes], caller: Caller) -> None:
+        while not wait([answering], PULSE_SECONDS).done:
+            if self._closing.is_set():
+                raise Abandoned
+            # This thread runs on beside a stuck event loop, so it is the loop that must show life.
+            turned = threading.Event()
+            self._loop.call_soon_threadsafe(turned.set)
+            turned.wait()
+            caller.send(ALIVE)
+
+    async def _answer(self, data: bytes, caller: Caller) -> bytes:
+        try:
+            return msgspec.json.encode(Answer(await self._handle(_unpack(data), caller)))
+        except Abandoned:
+            raise
+        except HoldlightError as problem:
+            return _refusal(str(problem), problem.exit_status)
+        except Exception as problem:
+            log.exception("Answering a command failed")
+            return _refusal(unexpected(problem, self._places.log), HoldlightError.exit_status)
+
+
+def _unpack(data: bytes) -> Envelope:
+    try:
+        return msgspec.json.decode(data, type=Envelope)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as problem:
+        raise BadInput(f"The request cannot be understood: {problem}.") from problem
+
+
+def _refusal(message: str, exit_status: int) -> bytes:
+    text = message.encode(errors="replace").decode()  # a file's name need not be valid text
+    return msgspec.json.encode(Answer(error=text, exit_status=exit_status))

@@ -1,0 +1,51 @@
+"""Holdlight as a process that goes on in the background."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+from app.desktop.places import find_places
+from app.service.local_socket import address_file
+from tests.support.product import HOLDLIGHT
+from tests.support.system import running, until
+
+
+@contextlib.contextmanager
+def started(*words, **options):
+    """Yields the process. Unless the options redirect it, its `said()` gives all that it has printed."""
+    with tempfile.NamedTemporaryFile("a") as output:
+        options = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output, **options}
+        with running(HOLDLIGHT, *words, **options) as process:
+            process.said = Path(output.name).read_text
+            yield process
+
+
+@contextlib.asynccontextmanager
+async def resident(*words, **options):
+    with started(*words, **options) as process:
+        await until(address_file(find_places("--demo" in words)).exists, 30)
+        yield process
+
+
+async def ended(process, timeout=30):
+    return await asyncio.to_thread(process.wait, timeout)
+
+
+@contextlib.contextmanager
+def suspended(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+def with_code(home, code):
+    """An environment in which Python runs this code before Holdlight, to plant a bug."""
+    folder = Path(tempfile.mkdtemp(dir=home))
+    (folder / "sitecustomize.py").write_text(code)
+    return os.environ | {"PYTHONPATH": str(folder)}
