@@ -5,7 +5,9 @@ import sys
 
 def say(message: str) -> None:
     # File names and other people's text must not steer the terminal.
-    print("".join(c if c.isprintable() or c == "\n" else "?" for c in message), file=sys.stderr, flush=True)
+    text = "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in message)
+    sys.stderr.write(f"{text}\n")  # in one piece, since any thread may log
+    sys.stderr.flush()
 
 
 def print_json(value: object) -> None:

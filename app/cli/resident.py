@@ -6,6 +6,7 @@ from argparse import Namespace
 from datetime import datetime
 
 from app.cli.output import print_json, say
+from app.cli.relay import on_reader_gone
 from app.desktop.display import has_display, qt_problem
 from app.desktop.notifications import native_notifier
 from app.desktop.places import find_places
@@ -67,6 +68,7 @@ async def _watch(arguments: Namespace) -> None:
 
         service.on_launch = hand_over
         on_quit_signal(stop)
+        on_reader_gone(stop)
         await asyncio.wait([printing])
         if not printing.cancelled():
             printing.result()

@@ -42,6 +42,7 @@ async def holdlight(*words):
     command = [HOLDLIGHT, *map(str, words)]
     done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True, timeout=80)
     assert "Traceback" not in done.stderr, done.stderr
+    assert "unexpected error" not in done.stderr, find_places("--demo" in command).log.read_text()
     return Result(done.returncode, done.stdout, done.stderr)
 
 
