@@ -18,11 +18,14 @@ async def measure_built_in(service) -> float:
 
     from app.lighting.change import Change
     from app.service.requests import Apply
+    from app.ui.actions import Actions
     from app.ui.chat.panel import ChatPanel
 
-    service.set_setting("lights", fades=False)
+    await service.set("lights", fades=False)
     shown = (widget for widget in QApplication.allWidgets() if widget.isVisible())
-    panel = next((widget for widget in shown if isinstance(widget, ChatPanel)), None) or ChatPanel(service)
+    panel = next((widget for widget in shown if isinstance(widget, ChatPanel)), None) or ChatPanel(
+        Actions(service)
+    )
     panel.show()
     times = []
     for number in range(ROUNDS):

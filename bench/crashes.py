@@ -9,9 +9,12 @@ import time
 from contextlib import closing
 
 from app.agent.assistant import Assistant
-from app.agent.model.budget import DOLLAR, Budget
 from app.desktop.places import find_places
-from app.service.writer import resident_service
+from app.desktop.session import Session
+from app.money import DOLLAR
+from app.service.requests import Spending
+from app.service.role import Role
+from app.service.writer import CommandDoor, resident_service
 from app.storage.database import Database
 from app.storage.journal import Journal
 from bench.rigs import ROOT, real_rig, shade
@@ -25,9 +28,9 @@ AGENT_COST, AUDIT_COST = 3000, 150
 
 async def victim():
     """Prints each revision that the service reported as saved, while chatting without a pause."""
-    async with resident_service(find_places(), os.environ["HOLDLIGHT_SERVER"], tray=False) as service:
-        service.automations.start()
-        assistant = Assistant(service, service.places)
+    async with resident_service(find_places(), os.environ["HOLDLIGHT_SERVER"], Role.WATCH) as service:
+        await service.start(Session())
+        assistant = Assistant(service)
 
         async def declare():
             while True:
@@ -57,6 +60,10 @@ def kill_once(chance):
     return [line.split() for line in printed.split("\n")[:-1]]
 
 
+def spend_today(places):
+    return asyncio.run(CommandDoor(places).ask(Spending())).spend
+
+
 def kills():
     chance, places, reported, lost = random.Random(1), find_places(), 0, 0
     with scripted_endpoint() as model:
@@ -64,7 +71,7 @@ def kills():
         overruns = 0
         for number in range(KILLS):
             # The cap creeps up, so that most kills land in paid turns and some at the limit.
-            cap = Budget(places).today().spent / DOLLAR + chance.uniform(0.03, 0.12)
+            cap = spend_today(places).spent / DOLLAR + chance.uniform(0.03, 0.12)
             places.settings.write_text(f"[lights]\nfades = false\n[agent]\ndaily_budget_usd = {cap:.6f}\n")
             saved = kill_once(chance)
             with closing(Database(places.database)) as database:
@@ -75,7 +82,7 @@ def kills():
             reported += len(saved)
             lost += sum(not kept or kept.scene.palette != (colour,) for kept, colour in revisions)
             billed = len(model.agent_requests) * AGENT_COST + len(model.audit_requests) * AUDIT_COST
-            spend = Budget(places).today()
+            spend = spend_today(places)
             overruns += not billed <= spend.spent <= spend.cap
         requests = len(model.agent_requests) + len(model.audit_requests)
     assert requests > KILLS, "the kills did not land in paid turns"
@@ -98,7 +105,7 @@ def full_disk(home):
 async def measure():
     with real_rig("typical") as server:
         await holdlight("apply", "white")
-        return [kills(), "", full_disk(server.folder.parent)]
+        return [await asyncio.to_thread(kills), "", full_disk(server.folder.parent)]
 
 
 if __name__ == "__main__":

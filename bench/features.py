@@ -79,7 +79,7 @@ async def through_the_window(server, home):
 
         async def tab(index):
             window.tabs.setCurrentIndex(index)
-            await drawn(None)
+            await drawn(asyncio.sleep(0))  # History and Health ask for what they show
             window.tabs.setCurrentIndex(0)
 
         async def chat(run):
@@ -107,8 +107,8 @@ async def through_the_window(server, home):
             },
             "Opening a zone": await median_ms(lambda _: drawn(window.open_zone(zone)), 1),
         }
-        service.set_setting("wallpaper", path=str((home / "0.jpg").replace(home / "wall.jpg")))
-        await until(lambda: service.automations.wallpaper.picture)
+        await service.set("wallpaper", path=str((home / "0.jpg").replace(home / "wall.jpg")))
+        await until(lambda: service.snapshot.wallpaper.picture)
         found["A new 4K wallpaper to confirmed lights"] = await median_ms(wallpaper, 5)
     return found
 
@@ -123,7 +123,7 @@ async def _measure():
             if aged:
                 a_year_of_history()
             found = await through_commands(home) | await through_the_window(server, home)
-        columns[size + ", after a year" * aged] = found
+        columns[f"{size}, after a year" if aged else size] = found
     return table(("ms", *columns), ([name, *(column[name] for column in columns.values())] for name in found))
 
 

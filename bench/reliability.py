@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections import Counter
+from unittest import mock
 
 from openrgb.utils import RGBColor
 
@@ -51,9 +52,8 @@ def failing_stick():
 async def reconciled(patience, longest):
     """Returns the survival curve and the number of false successes."""
     stick, false = failing_stick(), []
-    with private_home():
+    with private_home(), mock.patch("app.engine.context.Patience", return_value=patience):
         async with simulated([stick]) as simulator, serving(simulator) as service:
-            service.engine.patience = service.engine.lanes["ene-dram"].channel.reconciler.patience = patience
 
             async def step(colour):
                 if (await apply(service, colour)).exit_status == 0 and not all_show(

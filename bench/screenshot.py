@@ -6,7 +6,7 @@ import qasync
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
-from app.service.requests import Apply
+from app.service.requests import Apply, Upset, UpsetDemo
 from app.ui.widgets import theme
 from bench.rigs import ROOT, private_home
 from tests.support.system import until
@@ -15,11 +15,11 @@ from tests.support.window import demo, window_on
 
 async def main():
     async with demo() as service, window_on(service) as window:
-        service.set_setting("wallpaper", follow=False)
+        await service.set("wallpaper", follow=False)
         await service.ask(Apply(scene="Neon"))
         window.chat.ask("warmer colours")
         await until(lambda: not window.chat.busy)
-        service.demo.change_the_fans()
+        await service.ask(UpsetDemo(Upset.RIVAL))
         await asyncio.sleep(0.5)
         window.grab().save(str(ROOT / "docs/window.png"))
 

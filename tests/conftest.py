@@ -1,4 +1,5 @@
 import os
+import sqlite3
 from unittest import mock
 
 import pytest
@@ -36,6 +37,19 @@ def openrgb(home):
     with RealServer(home / "openrgb") as server:
         os.environ["HOLDLIGHT_SERVER"] = server.address
         yield server
+
+
+@pytest.fixture
+def upset_journal(monkeypatch):
+    """Runs a pragma on the service's own connection, as a stand-in for a disk that fails under it."""
+    opened, connect = [], sqlite3.connect
+
+    def noted(*arguments, **options):
+        opened.append(connect(*arguments, **options))
+        return opened[-1]
+
+    monkeypatch.setattr(sqlite3, "connect", noted)
+    return lambda pragma: opened[0].execute(f"PRAGMA {pragma}").fetchall()
 
 
 def pytest_sessionfinish(session):

@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec.structs import replace
 
-from app.agent.history import Earlier, History
-from app.agent.model.budget import Budget
+from app.agent.history import Earlier, begin_turn, end_turn
 from app.agent.model.model_turn import ModelTurn
 from app.agent.model.stops import Interrupted, Offline, Unavailable
 from app.agent.phrases.built_in import BuiltIn, understand
@@ -17,12 +16,9 @@ from app.agent.tools.definitions import GoToRevision
 from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.turn import Turn, Verdict, remedy
 from app.desktop import api_key as key
-from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError
-from app.service.requests import Door
-from app.storage.database import StorageError
-from app.storage.documents import read_document
-from app.storage.settings import Settings
+from app.service.facade import Door
+from app.service.requests import Spending
 
 LONGEST_REQUEST = 2000
 TURN_SECONDS = 120
@@ -32,9 +28,8 @@ MODEL_AUTHOR, BUILT_IN_AUTHOR = "the assistant", "a built-in phrase"
 
 
 class Assistant:
-    def __init__(self, door: Door, places: Places, seconds: float = TURN_SECONDS) -> None:
-        self._door, self._places, self._seconds = door, places, seconds
-        self.budget, self._history = Budget(places), History(places)
+    def __init__(self, door: Door, seconds: float = TURN_SECONDS) -> None:
+        self._door, self._seconds = door, seconds
         self.entered_key = ""  # for this run, where no keyring would take it
         self._work: asyncio.Task[None] | None = None
         self._stopped = False
@@ -82,14 +77,13 @@ class Assistant:
         self, request: str, answer: Callable[[Toolbox, Sequence[Earlier]], Awaitable[Turn]]
     ) -> Turn:
         self._stopped = False
-        earlier = self._history.recent()
-        id = self._history.begin(request)
+        id, earlier = await begin_turn(self._door, request)
         box = Toolbox(self._door, BUILT_IN_AUTHOR)
         await box.begin()
         turn = await answer(box, earlier)
         try:
-            self._history.end(id, turn)
-        except StorageError as problem:
+            await end_turn(self._door, id, turn)
+        except HoldlightError as problem:
             return replace(turn, notes=(*turn.notes, f"This turn is not in the journal. {problem}"))
         return turn
 
@@ -99,9 +93,7 @@ class Assistant:
         box.author, built_in = BUILT_IN_AUTHOR, BuiltIn(request, box)
         reachable = box.report.protocol is not None
         if (reachable or box.report.zones) and (phrase := await understand(request, box, earlier)):
-            at_night = box.report.overlay == "Night hours"
-            night = read_document(self._places.settings, Settings).night if at_night else None
-            return await built_in.run(phrase, earlier, night)
+            return await built_in.run(phrase, earlier)
         if not reachable:
             return built_in.ending(Verdict.FAILED, f"Nothing changed. {remedy(box)}")
         words = (if_refused, "Nothing changed: that is not a built-in phrase.", WHAT_WORKS)
@@ -123,7 +115,7 @@ class Assistant:
             turn = await self._built_in(request, box, earlier, if_refused=str(problem))
             notes = () if turn.verdict is Verdict.REFUSED else (str(problem),)
             turn = replace(turn, notes=notes, cost=model.cost)
-        if turn.cost and (warning := self.budget.today().warning):
+        if turn.cost and (warning := (await self._door.ask(Spending())).spend.warning):
             return replace(turn, notes=(*turn.notes, warning))
         return turn
 
@@ -131,7 +123,7 @@ class Assistant:
         """Returns what ended it early."""
         if self._stopped:
             return Interrupted("You stopped it.")
-        self._work = asyncio.create_task(model.run(self._key, self.budget, self._seconds))
+        self._work = asyncio.create_task(model.run(self._key, self._seconds))
         try:
             await asyncio.wait_for(self._work, self._seconds)
         except TimeoutError:

@@ -1,20 +1,25 @@
-"""Turns in the journal. They are also the chat's memory, so a follow-up works from any front end."""
-
-import time
-from contextlib import closing
-from typing import Any
+"""What is kept of a turn. It is also the chat's memory, so a follow-up works from any front end."""
 
 import msgspec
 from msgspec import Struct
 
+from app.agent.text import plain
 from app.agent.tools.definitions import Claim
-from app.agent.tools.toolbox import Call
 from app.agent.verify.turn import Turn, Verdict
-from app.desktop.places import Places
-from app.storage.database import Database, StorageError
+from app.errors import HoldlightError
+from app.service.facade import Door
+from app.service.requests import BeginTurn, EndTurn
+from app.storage.turns import StoredTurn
 
-REMEMBERED_TURNS = 6
-REMEMBERED_SECONDS = 3600
+# So that the record of the longest turn fits in one request to the service.
+LONGEST_LINE = 400
+MOST_MISMATCHES = 20
+
+
+class StoredCall(Struct, frozen=True):
+    name: str
+    arguments: str
+    result: str
 
 
 class Detail(Struct, frozen=True, omit_defaults=True):
@@ -24,7 +29,7 @@ class Detail(Struct, frozen=True, omit_defaults=True):
     revision: int | None = None
     unaudited: str = ""
     audit: str = ""
-    calls: tuple[Call, ...] = ()
+    calls: tuple[StoredCall, ...] = ()
     claims: tuple[Claim, ...] = ()
     mismatches: tuple[str, ...] = ()
 
@@ -36,42 +41,39 @@ class Earlier(Struct, frozen=True):
     detail: Detail
 
 
-class History:
-    def __init__(self, places: Places) -> None:
-        self._path = places.database
+async def begin_turn(door: Door, request: str) -> tuple[int, list[Earlier]]:
+    """The new turn's id, and the turns that are still remembered, oldest first."""
+    begun = await door.ask(BeginTurn(StoredTurn(request, answer="", verdict=Verdict.INCOMPLETE.value)))
+    try:
+        return begun.turn, [
+            Earlier(turn.request, turn.answer, turn.verdict, msgspec.json.decode(turn.detail, type=Detail))
+            for turn in begun.earlier
+        ]
+    except msgspec.DecodeError as problem:
+        raise HoldlightError(f"The journal holds a damaged chat turn: {problem}.") from problem
 
-    def recent(self) -> list[Earlier]:
-        """Oldest first."""
-        query = "SELECT request, reply, verdict, detail FROM turns WHERE at > ? ORDER BY id DESC LIMIT ?"
-        rows = self._run(query, time.time() - REMEMBERED_SECONDS, REMEMBERED_TURNS)
-        try:
-            return [
-                Earlier(request, answer, verdict, msgspec.json.decode(detail, type=Detail))
-                for request, answer, verdict, detail in reversed(rows)
-            ]
-        except msgspec.DecodeError as problem:
-            raise StorageError(f"{self._path} holds a damaged chat turn: {problem}.") from problem
 
-    def begin(self, request: str) -> int:
-        """Written first, so that a turn that is killed is on record too."""
-        insert = "INSERT INTO turns VALUES (NULL, ?, ?, '', ?, 0, '{}') RETURNING id"
-        return int(self._run(insert, time.time(), request, Verdict.INCOMPLETE.value)[0][0])
-
-    def end(self, id: int, turn: Turn) -> None:
-        detail = Detail(
-            turn.built_in,
-            turn.receipt.changes,
-            turn.receipt.undo_to,
-            turn.report.revision,
-            turn.unaudited,
-            turn.audit,
-            turn.calls,
-            turn.claims,
-            turn.mismatches,
-        )
-        update = "UPDATE turns SET reply = ?, verdict = ?, cost = ?, detail = ? WHERE id = ?"
-        self._run(update, turn.answer, turn.verdict.value, turn.cost, msgspec.json.encode(detail), id)
-
-    def _run(self, statement: str, *values: object) -> list[Any]:
-        with closing(Database(self._path)) as database:
-            return database.run(statement, *values)
+async def end_turn(door: Door, id: int, turn: Turn) -> None:
+    calls = (
+        StoredCall(call.name, plain(call.arguments, LONGEST_LINE), plain(call.result.brief, LONGEST_LINE))
+        for call in turn.calls
+    )
+    detail = Detail(
+        built_in=turn.built_in,
+        changes=plain(turn.receipt.changes),
+        undo_to=turn.receipt.undo_to,
+        revision=turn.report.revision,
+        unaudited=turn.unaudited,
+        audit=turn.audit,
+        calls=tuple(calls),
+        claims=turn.claims,
+        mismatches=tuple(plain(line, LONGEST_LINE) for line in turn.mismatches[:MOST_MISMATCHES]),
+    )
+    ended = StoredTurn(
+        turn.request,
+        answer=turn.answer,
+        verdict=turn.verdict.value,
+        cost=turn.cost,
+        detail=msgspec.json.encode(detail).decode(),
+    )
+    await door.ask(EndTurn(id, ended))

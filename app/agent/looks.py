@@ -1,7 +1,7 @@
 """What readback looks like to the eye: its colours, and which way they have moved."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from colorsys import rgb_to_hsv
 from functools import lru_cache
 from math import dist
@@ -12,8 +12,11 @@ from msgspec.structs import replace
 from app.colour.adjust import warmth_of
 from app.colour.led import Calibration, as_seen, from_duty, split_leds
 from app.colour.space import Triple, encode, to_light, to_oklab, with_peak
+from app.lighting.levels import Level
+from app.lighting.parts import stretches
+from app.lighting.refs import Ref
 from app.lighting.report import Report, ZoneReport
-from app.lighting.rig import part_id
+from app.lighting.rig import ref_of
 from app.lighting.spread import Tone, spread
 
 BLACK = "#000000"
@@ -23,40 +26,38 @@ MOVED = 0.001
 MUCH_MORE_LIGHT = 0.2
 
 
-def pieces(zone: ZoneReport) -> dict[str, ZoneReport]:
-    """Each part cut down to its own LEDs, by id. LEDs that are in no part go under the zone's id."""
+def pieces(zone: ZoneReport) -> dict[Ref, ZoneReport]:
+    """Each part cut down to its own LEDs. LEDs that are in no part go under the zone's reference."""
     facts, total = zone.layout.facts, len(zone.reported) // 3
-
-    def cut(start: int, leds: int, title: str) -> ZoneReport:
-        first = total - start - leds if facts.reverse else start
-        span = slice(max(first, 0) * 3, max(first + leds, 0) * 3)
-        layout = replace(zone.layout, title=title)
-        return replace(zone, layout=layout, target=zone.target[span], reported=zone.reported[span])
-
     if not facts.parts:
-        return {zone.id: zone}
-    found, start = {}, 0
-    for part in facts.parts:
-        found[part_id(zone.id, part)] = cut(start, part.leds, part.name)
-        start += part.leds
-    if start < total:
-        found[zone.id] = cut(start, total - start, f"The rest of {zone.layout.title}")
+        return {zone.ref: zone}
+    found = {}
+    for stretch in stretches(facts.parts, total):
+        span = stretch.on_the_wire(facts, total)
+        title = stretch.part.name if stretch.part else f"The rest of {zone.layout.title}"
+        found[ref_of(zone.ref, stretch.part)] = replace(
+            zone,
+            layout=replace(zone.layout, title=title),
+            target=zone.target[span],
+            reported=zone.reported[span],
+        )
     return found
 
 
-def area(report: Report, id: str) -> ZoneReport | None:
+def area(report: Report, ref: Ref) -> ZoneReport | None:
     """A zone, or a named part of one."""
-    whole = next((zone for zone in report.zones if zone.id == id), None)
-    return whole or pieces_of(report, [id]).get(id)
+    zone = next((zone for zone in report.zones if zone.ref == ref.whole), None)
+    return pieces(zone).get(ref) if zone and ref.part else zone
 
 
-def pieces_of(report: Report, ids: Sequence[str]) -> dict[str, ZoneReport]:
+def pieces_of(report: Report, refs: Collection[Ref]) -> dict[Ref, ZoneReport]:
     """The pieces that make up these zones and parts."""
+    wanted = set(refs)
     return {
-        id: piece
+        ref: piece
         for zone in report.zones
-        for id, piece in pieces(zone).items()
-        if id in ids or zone.id in ids
+        for ref, piece in pieces(zone).items()
+        if ref in wanted or zone.ref in wanted
     }
 
 
@@ -106,7 +107,10 @@ def with_blends(colours: Sequence[str]) -> set[str]:
     """These colours, and those that a zone shows between any two of them."""
     neutral = Calibration()
     pairs = [(first, second) for first in colours for second in colours if first < second]
-    frames = b"".join(spread(pair, 24, Tone(100, 0, 100, neutral)) for pair in pairs)
+    frames = b"".join(
+        spread(pair, 24, Tone(brightness=100, warmth=0, saturation=100, calibration=neutral))
+        for pair in pairs
+    )
     return {*colours, *(as_seen(led, neutral) for led in split_leds(frames))}
 
 
@@ -132,7 +136,11 @@ DIRECTIONS: dict[str, tuple[Measure, int]] = {
     "more_vivid": (_vividness, 1),
     "less_vivid": (_vividness, -1),
 }
-_LEVEL_BEHIND: dict[Measure, str] = {warmth_of: "warmth", _peak: "brightness", _vividness: "saturation"}
+_LEVEL_BEHIND: dict[Measure, Level] = {
+    warmth_of: Level.WARMTH,
+    _peak: Level.BRIGHTNESS,
+    _vividness: Level.SATURATION,
+}
 LEVELS = {direction: _LEVEL_BEHIND[measure] for direction, (measure, _) in DIRECTIONS.items()}
 
 
@@ -142,8 +150,13 @@ def went(direction: str, pairs: Sequence[Pair]) -> int:
     moved = _movement(measure, pairs)
     if measure is _peak and abs(moved) < 10 * MOVED:  # white is brighter than blue at the same peak
         lighter = _movement(_lightness, pairs)
-        moved = lighter if abs(lighter) > MUCH_MORE_LIGHT else moved * (abs(moved) > 3 * MOVED)
-    return 0 if abs(moved) < MOVED else sign if moved > 0 else -sign
+        if abs(lighter) > MUCH_MORE_LIGHT:
+            moved = lighter
+        elif abs(moved) <= 3 * MOVED:
+            return 0
+    if abs(moved) < MOVED:
+        return 0
+    return sign if moved > 0 else -sign
 
 
 def _movement(measure: Measure, pairs: Sequence[Pair]) -> float:

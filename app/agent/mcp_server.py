@@ -10,9 +10,10 @@ from mcp.server.stdio import stdio_server
 from app import __version__
 from app.agent.model.prompts import prompt
 from app.agent.tools.definitions import LIGHTING_TOOLS, ReadLighting, SaveScene, definition
+from app.agent.tools.results import Ending, Result
 from app.agent.tools.toolbox import Toolbox
 from app.errors import HoldlightError
-from app.service.requests import Door
+from app.service.facade import Door
 
 AUTHOR = "an assistant over MCP"
 
@@ -41,11 +42,11 @@ async def serve(door: Door) -> None:
             try:
                 await box.begin()
             except HoldlightError as problem:
-                result = box.refusal(problem)
+                result = Result.refusal(problem)
             else:
                 result = (await box.call(parameters.name, parameters.arguments or {})).result
-        content = types.TextContent(type="text", text=result)
-        return types.CallToolResult(content=[content], is_error=result.startswith("FAILED"))
+        content = types.TextContent(type="text", text=result.text)
+        return types.CallToolResult(content=[content], is_error=result.ending is Ending.FAILED)
 
     server = Server(
         "holdlight",

@@ -11,7 +11,7 @@ def plain(text: str, limit: int = 2000) -> str:
     """Without control characters or anything shaped like an API key, and no longer than `limit`."""
     text = KEY_PATTERN.sub("[key]", text)
     kept = "".join(c if c.isprintable() or c == "\n" else " " for c in text[:limit]).strip()
-    return kept + "…" * (len(text) > limit)
+    return f"{kept}…" if len(text) > limit else kept
 
 
 def as_data(value: object) -> str:

@@ -1,1 +1,1 @@
-"""What the running app does by itself. Each automation says whether it is live and what came of it."""
+"""What the running app does by itself. Each automation states causes, and says whether it is live."""

@@ -1,79 +1,111 @@
 """Drift episodes: one notification each, and automatic restores that give up on a contested zone."""
 
 import asyncio
-import time
 from collections import defaultdict, deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
+from app.automations.base import Automation, Kind, Means
+from app.automations.job import Job
 from app.desktop.notifications import Notifier
+from app.desktop.session import Session
 from app.engine.policy import Cause
 from app.errors import HoldlightError
 from app.lighting.report import Report, State, Why, ZoneReport, counted
 from app.lighting.rig import device_of
-from app.service.requests import KeepTheirs, Pause, Request, Restore
-
-if TYPE_CHECKING:
-    from app.service.service import Service
 
 RESTORES_PER_MINUTE = 3
 CALM_SECONDS = 0.5  # an effect may pass through the declared colours, so an episode ends only after this
 GATHER_SECONDS = 0.1  # one write changes the report several times, and only the last matters here
-UPDATE_SECONDS = 0.2
+UPDATE_SECONDS = 0.1
 LISTED = 4
-BUTTONS: dict[str, Request] = {"Restore": Restore(), "Keep theirs": KeepTheirs(), "Pause": Pause()}
+SNOOZED_UNTIL = "snoozed_until"
 
 
-class DriftWatch:
-    def __init__(self, service: "Service") -> None:
-        self._service = service
-        self.notifier: Notifier | None = None
+class DriftWatch(Automation):
+    kind = Kind.DRIFT
+
+    def __init__(self, means: Means) -> None:
+        super().__init__(means)
+        self._engine, self._clock = means.engine, means.engine.clock
         self.since: dict[str, float] = {}  # the episode's zones, and when each began to differ
-        self.contested: set[str] = set()
+        self._notifier: Notifier | None = None
+        self._problem = ""  # with notifications
+        self._snoozed_until = self._engine.journal.recall(SNOOZED_UNTIL, float, 0.0)
+        self._contested: set[str] = set()
         self._restores: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=RESTORES_PER_MINUTE))
+        self._times_asked = 0
         self._notified: set[str] = set()
         self._news = asyncio.Event()
 
-    def look_again(self) -> None:
+    @property
+    def snoozed(self) -> bool:
+        return self._clock.now().timestamp() < self._snoozed_until
+
+    def snooze(self, minutes: int) -> None:
+        until = self._clock.now().timestamp() + minutes * 60
+        self._engine.journal.remember(SNOOZED_UNTIL, until)
+        self._snoozed_until = until
+        self.means.news.changed()
+
+    async def run(self, session: Session) -> None:
+        self._notifier = session.notifier
+        self.means.news.subscribe(self._news.set)
+        try:
+            while True:
+                await self._clock.sleep(GATHER_SECONDS)
+                self._news.clear()
+                await self._look()
+                if self.snoozed:
+                    await self._clock.wait(self._news, self._clock.to_next_minute())
+                    if not self.snoozed:
+                        self.means.news.changed()
+                else:
+                    await self._news.wait()
+        finally:
+            if self._notifier:
+                await self._notifier.close()
+
+    def reconsider(self) -> None:
         self._news.set()
 
-    def owner_stepped_in(self) -> None:
-        self.contested.clear()
-        self._restores.clear()
+    def jobs(self) -> list[Job]:
+        restores = self.settings.drift.restore_automatically
+        job = Job(
+            self.kind,
+            "Drift watch",
+            chosen=restores,
+            live=not self._problem,
+            detail=self._problem or ("Restores automatically" if restores else ""),
+            fix="Start a notification service, or turn notifications off in Settings.",
+            shown_elsewhere=True,
+        )
+        return [job]
 
-    async def run(self) -> None:
-        self._service.automations.log.set_status("drift", True, "")
-        while await self._news.wait():
-            await asyncio.sleep(GATHER_SECONDS)
-            self._news.clear()
-            if wrong := self._wrong(self._service.report):
-                await self._continue_episode(wrong)
-                await asyncio.sleep(UPDATE_SECONDS)
-            elif self.since:
-                await asyncio.sleep(CALM_SECONDS)
-                report = self._service.report
-                unsure = report.only(self.since).in_state(State.APPLYING, State.UNKNOWN)
-                undecided = any(zone.why is not Why.UNCONFIRMABLE for zone in unsure)
-                if not self._wrong(report) and not undecided:
-                    await self._end_episode(report)
-
-    def _wrong(self, report: Report) -> list[ZoneReport]:
-        if report.revision is None:
-            return []
-        missing = [] if report.waiting else report.in_state(State.MISSING)
-        return report.restorable + missing
+    async def _look(self) -> None:
+        if self._engine.times_asked != self._times_asked:  # the owner has stepped in
+            self._times_asked = self._engine.times_asked
+            self._contested.clear()
+            self._restores.clear()
+        if wrong := self.means.reporter.report.alarming:
+            await self._continue_episode(wrong)
+            await self._clock.sleep(UPDATE_SECONDS)
+        elif self.since:
+            await self._clock.sleep(CALM_SECONDS)
+            report = self.means.reporter.report
+            unsure = report.only(self.since).in_state(State.APPLYING, State.UNKNOWN)
+            if not report.alarming and all(zone.why is Why.UNCONFIRMABLE for zone in unsure):
+                await self._end_episode(report)
 
     async def _continue_episode(self, wrong: list[ZoneReport]) -> None:
-        service = self._service
         if new := [zone for zone in wrong if zone.id not in self.since]:
-            self.since |= dict.fromkeys((zone.id for zone in new), time.time())
+            self.since = self.since | dict.fromkeys((zone.id for zone in new), self._clock.now().timestamp())
             text = "; ".join(_lines(new))
-            service.journal.add_event("drift", _culprit(new), text)
-            service.automations.log.fired("drift", text)
-        wanted = service.settings.value.drift
-        if wanted.restore_automatically and service.engine.admits(Cause.AUTOMATIC):
+            self._engine.journal.add_event("drift", _culprit(new), text)
+            self.means.log.fired(self.kind, text)
+        wanted = self.settings.drift
+        if wanted.restore_automatically and self._engine.admits(Cause.AUTOMATIC):
             wrong = self._restore(wrong)
-        if service.report.paused or not wanted.notify or service.snoozed:
+        if self._engine.paused or not wanted.notify or self.snoozed:
             await self._withdraw()
         elif (ids := {zone.id for zone in wrong}) and ids != self._notified:
             self._notified = ids
@@ -81,69 +113,82 @@ class DriftWatch:
 
     def _restore(self, wrong: list[ZoneReport]) -> list[ZoneReport]:
         """Returns the zones that are left for the owner."""
-        now = self._service.engine.clock.monotonic()
+        now = self._clock.monotonic()
         for zone in wrong:
             rounds = self._restores[zone.id]
-            if len(rounds) == RESTORES_PER_MINUTE and now - rounds[0] < 60 and zone.id not in self.contested:
-                self.contested.add(zone.id)
-                self._service.automations.log.fired(
-                    "drift", f"Gave up restoring {zone.layout.title}: contested"
-                )
-        given_up = {device_of(id) for id in self.contested}
-        fixable = [z for z in wrong if z.state is State.DRIFTED and z.layout.device_id not in given_up]
+            if len(rounds) == RESTORES_PER_MINUTE and now - rounds[0] < 60 and zone.id not in self._contested:
+                self._contested.add(zone.id)
+                self.means.log.fired(self.kind, f"Gave up restoring {zone.layout.title}: contested")
+        given_up = {device_of(id) for id in self._contested}
+        fixable = [zone for zone in wrong if zone.state is State.DRIFTED and zone.ref.device not in given_up]
         for zone in fixable:
             self._restores[zone.id].append(now)
         if fixable:
-            self._service.engine.enqueue(Cause.AUTOMATIC, {zone.layout.device_id for zone in fixable})
+            self._engine.enqueue(Cause.AUTOMATIC, {zone.ref.device for zone in fixable})
         return [zone for zone in wrong if zone not in fixable]
 
     async def _notify(self, wrong: list[ZoneReport]) -> None:
-        drifted = [zone for zone in wrong if zone.state is State.DRIFTED]
-        word = "contested" if any(zone.id in self.contested for zone in wrong) else "drifted"
-        title = (
-            f"{counted(len(drifted), 'zone')} {word}" if drifted else f"{counted(len(wrong), 'zone')} missing"
-        )
-        actions = {label: self._action(request) for label, request in BUTTONS.items() if drifted}
-        log = self._service.automations.log
+        engine = self._engine
+        title, actions = f"{counted(len(wrong), 'zone')} missing", {}
+        if drifted := [zone for zone in wrong if zone.state is State.DRIFTED]:
+            word = "contested" if any(zone.id in self._contested for zone in wrong) else "drifted"
+            title = f"{counted(len(drifted), 'zone')} {word}"
+            actions = {
+                "Restore": self._button(lambda: engine.enqueue(Cause.REQUEST)),
+                "Keep theirs": self._button(
+                    lambda: engine.leave_to_others(self.means.reporter.report.restorable)
+                ),
+                "Pause": self._button(lambda: engine.set_paused(True)),
+            }
+        if self.means.places.demo:
+            title += " (demo)"
         try:
-            if self.notifier:
-                await self.notifier.show(
-                    title + " (demo)" * self._service.places.demo, "\n".join(_lines(wrong)), actions
-                )
-                log.set_status("drift", True, "")
+            if self._notifier:
+                await self._notifier.show(title, "\n".join(_lines(wrong)), actions)
         except HoldlightError as problem:
-            log.set_status("drift", False, str(problem))
+            self._set_problem(str(problem))
+        else:
+            self._set_problem("")
 
-    def _action(self, request: Request) -> Callable[[], Any]:
+    def _button(self, deed: Callable[[], None]) -> Callable[[], None]:
         async def act() -> None:
             await self._withdraw()  # so that drift which outlasts the click is told again
-            await self._service.ask(request)
-            self.look_again()
+            deed()
+            self._news.set()
 
-        return lambda: self._service.tasks.start("notification", act())
+        def pressed() -> None:
+            self.means.tasks.start("notification", act())
+
+        return pressed
 
     async def _end_episode(self, report: Report) -> None:
         summary = report.only(self.since).summary
         self.since = {}
-        self.contested.clear()
-        self._service.journal.add_event("drift ended", "Holdlight", summary)
-        self._service.automations.log.fired("drift", f"Drift ended: {summary}")
+        self._contested.clear()
+        self._engine.journal.add_event("drift ended", "Holdlight", summary)
+        self.means.log.fired(self.kind, f"Drift ended: {summary}")
         await self._withdraw()
 
     async def _withdraw(self) -> None:
         shown, self._notified = self._notified, set()
         try:
-            if shown and self.notifier:
-                await self.notifier.withdraw()
+            if shown and self._notifier:
+                await self._notifier.withdraw()
         except HoldlightError as problem:
-            self._service.automations.log.set_status("drift", False, str(problem))
+            self._set_problem(str(problem))
+
+    def _set_problem(self, problem: str) -> None:
+        if problem != self._problem:
+            self._problem = problem
+            self.means.news.changed()
 
 
 def _lines(zones: list[ZoneReport]) -> list[str]:
     lines = [f"{zone.layout.title}: {zone.reason}" for zone in zones[:LISTED]]
-    return lines + [f"and {len(zones) - LISTED} more"] * (len(zones) > LISTED)
+    if len(zones) > LISTED:
+        lines.append(f"and {len(zones) - LISTED} more")
+    return lines
 
 
 def _culprit(zones: list[ZoneReport]) -> str:
-    by_others = any(zone.why is Why.RIVAL for zone in zones)
-    return "another program" if by_others else "the device"
+    return "another program" if any(zone.why is Why.RIVAL for zone in zones) else "the device"

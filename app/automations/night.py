@@ -1,29 +1,53 @@
 """Night hours begin and end by the clock."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from app.service.service import Service
+from app.automations.base import Automation, Kind, Means
+from app.automations.job import Job
+from app.desktop.session import Session
+from app.engine.policy import Cause
+from app.lighting.overlays import Night
 
 
-class NightWatch:
-    def __init__(self, service: "Service") -> None:
-        self._service = service
+class NightHours(Automation):
+    kind = Kind.NIGHT
+
+    def __init__(self, means: Means) -> None:
+        super().__init__(means)
         self._news = asyncio.Event()
+        self._untold = False  # night has begun or ended, and the log does not say so yet
 
-    def look_again(self) -> None:
-        self._news.set()
-
-    async def run(self) -> None:
-        service, clock = self._service, self._service.engine.clock
-        service.automations.log.set_status("night", True, "")
+    async def run(self, session: Session) -> None:
+        engine = self.means.engine
         while True:
-            if service.update_night():
-                change = "Night began" if service.engine.look.night else "Night ended"
-                await service.engine.settled()
-                service.automations.log.fired("night", f"{change}: {service.report.summary}")
-                continue  # the hours may have been changed meanwhile
-            now = clock.now()
-            await clock.wait(self._news, 60 - now.second - now.microsecond / 1e6)
-            service.changed()  # a snooze may have run out
+            self.catch_up()
+            if self._untold:
+                self._untold = False
+                change = "Night began" if engine.look.night else "Night ended"
+                await engine.settled()
+                self.means.log.fired(self.kind, f"{change}: {self.means.reporter.report.summary}")
+            else:
+                await engine.clock.wait(self._news, engine.clock.to_next_minute())
+
+    def reconsider(self) -> None:
+        self.catch_up()
+
+    def jobs(self) -> list[Job]:
+        hours = self.settings.night
+        return [Job(self.kind, "Night hours", on=hours.enabled, detail=f"{hours.start} to {hours.end}")]
+
+    def catch_up(self) -> None:
+        engine, hours = self.means.engine, self.settings.night
+        wanted = None
+        if hours.enabled:
+            engine.clock.check_time_zone()
+            wanted = (
+                Night(hours.brightness, hours.warmth) if hours.covers(engine.clock.now().time()) else None
+            )
+        if wanted == engine.look.night:
+            return
+        if not engine.roster.listed:
+            engine.set_look(night=wanted)  # each device gets it as it arrives
+        elif engine.overlay(Cause.AUTOMATIC, night=wanted):
+            self._untold = True
+            self._news.set()

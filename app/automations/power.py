@@ -2,61 +2,81 @@
 
 import asyncio
 import contextlib
-from typing import TYPE_CHECKING
 
-from app.desktop.power import PowerEvent, watch_power
+from app.automations.base import Automation, Kind, Means
+from app.automations.job import Job
+from app.desktop.power import PowerEvent
+from app.desktop.session import Session
 from app.engine.policy import WAKE_ROUNDS
-from app.lighting.target import Absence
-
-if TYPE_CHECKING:
-    from app.service.service import Service
+from app.lighting.overlays import Absence
 
 BEFORE_SLEEP_SECONDS = 2
 RESCAN_ROUND = 2
+WAKE, LOCK = "wake", "lock"
 
 
-class PowerWatch:
-    def __init__(self, service: "Service") -> None:
-        self._service, self._engine = service, service.engine
+class PowerWatch(Automation):
+    kind = Kind.POWER
+
+    def __init__(self, means: Means) -> None:
+        super().__init__(means)
         self._asleep = self._locked = False
+        self._mechanisms = dict.fromkeys((WAKE, LOCK), (False, "it has not started yet"))
 
-    async def run(self) -> None:
-        await watch_power(self.handle, self._service.automations.log.set_status)
+    async def run(self, session: Session) -> None:
+        await session.watch_power(self.handle, self._set_mechanism)
+
+    def reconsider(self) -> None:
+        engine, wanted = self.means.engine, self.settings.sleep
+        if self._asleep and wanted.off_on_sleep:
+            engine.set_absence(Absence.LASTING)  # nothing can be written once it has lasted
+        elif self._locked and wanted.off_on_lock:
+            engine.set_absence(Absence.BRIEF)
+        else:
+            engine.set_absence(Absence.NONE)
+
+    def jobs(self) -> list[Job]:
+        wanted = self.settings.sleep
+        return [
+            self._job(WAKE, "Wake", on=True, chosen=wanted.off_on_sleep or wanted.rescan_after_wake),
+            self._job(LOCK, "Screen lock", on=wanted.off_on_lock, chosen=True),
+        ]
 
     async def handle(self, event: PowerEvent) -> None:
-        service = self._service
-        self._asleep = {PowerEvent.SLEEP: True, PowerEvent.WAKE: False}.get(event, self._asleep)
-        self._locked = {PowerEvent.LOCK: True, PowerEvent.UNLOCK: False}.get(event, self._locked)
-        self.update_darkness()
+        if event in (PowerEvent.SLEEP, PowerEvent.WAKE):
+            self._asleep = event is PowerEvent.SLEEP
+        else:
+            self._locked = event is PowerEvent.LOCK
+        self.reconsider()
         if event is PowerEvent.WAKE:
-            self._engine.woke()
-            service.tasks.start("wake", self._resend_rounds())
+            self.means.engine.woke()
+            self.means.tasks.start(WAKE, self._resend_rounds())
             return
         with contextlib.suppress(TimeoutError):  # sleep does not wait, and the report says how far it got
             async with asyncio.timeout(BEFORE_SLEEP_SECONDS):
-                await self._engine.settled()
-        if event is not PowerEvent.SLEEP and service.settings.value.sleep.off_on_lock:
-            service.automations.log.fired("lock", f"{event.name.capitalize()}ed: {self._outcome()}")
+                await self.means.engine.settled()
+        if event is not PowerEvent.SLEEP and self.settings.sleep.off_on_lock:
+            self.means.log.fired(LOCK, f"{'Locked' if self._locked else 'Unlocked'}: {self._outcome()}")
 
-    def update_darkness(self) -> None:
-        wanted = self._service.settings.value.sleep
-        if self._asleep and wanted.off_on_sleep:
-            self._engine.set_absence(Absence.LASTING)  # nothing can be written once it has lasted
-        elif self._locked and wanted.off_on_lock:
-            self._engine.set_absence(Absence.BRIEF)
-        else:
-            self._engine.set_absence(Absence.NONE)
+    def _job(self, key: str, title: str, *, on: bool, chosen: bool) -> Job:
+        live, detail = self._mechanisms[key]
+        fix = "Turn it off in Settings; this desktop does not tell."
+        return Job(key, title, on=on, chosen=chosen, live=live, detail=detail, fix=fix)
+
+    def _set_mechanism(self, key: str, live: bool, detail: str) -> None:
+        self._mechanisms[key] = live, detail
+        self.means.news.changed()
 
     async def _resend_rounds(self) -> None:
-        engine = self._engine
+        engine = self.means.engine
         for round, (seconds, cause) in enumerate(WAKE_ROUNDS, 1):
             await engine.clock.sleep(seconds)
-            if round == RESCAN_ROUND and self._service.settings.value.sleep.rescan_after_wake:
+            if round == RESCAN_ROUND and self.settings.sleep.rescan_after_wake:
                 engine.rescan()
             engine.enqueue(cause)
             await engine.settled()
-            self._service.automations.log.fired("wake", self._outcome())
+            self.means.log.fired(WAKE, self._outcome())
 
     def _outcome(self) -> str:
-        report = self._service.report
+        report = self.means.reporter.report
         return "Paused, so nothing was written" if report.paused else report.summary

@@ -3,120 +3,142 @@
 import asyncio
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from app.automations.base import Automation, Kind, Means
+from app.automations.job import Job
 from app.colour.space import to_hex, to_light, with_peak
-from app.desktop.pictures import Picture, picture_of
-from app.desktop.wallpaper import Wallpaper, current_wallpaper, follow_wallpaper
+from app.desktop.pictures import picture_of, readable_name
+from app.desktop.session import Session
 from app.engine.policy import Cause
 from app.errors import BadInput, HoldlightError
-from app.lighting.device import to_text
 from app.lighting.scene import Source
-from app.storage.settings import WallpaperSettings
 
-if TYPE_CHECKING:
-    from app.service.service import Service
+if TYPE_CHECKING:  # every command loads this module, and few need a desktop
+    from app.desktop.wallpaper import Wallpaper
 
 SEEN = "wallpaper"
 UNREADABLE = "unreadable"
 NEAR_BLACK = 0.005
 
 
-class WallpaperFollower:
-    def __init__(self, service: "Service") -> None:
-        self._service = service
-        self.wallpaper: Wallpaper | None = None
-        self.picture: Picture | None = None
+class Reading(NamedTuple):
+    palette: tuple[str, ...]
+    thumbnail: bytes
+    source: Source
+    stamp: str  # tells this wallpaper from any other
+
+
+class WallpaperFollower(Automation):
+    kind = Kind.WALLPAPER
+
+    def __init__(self, means: Means) -> None:
+        super().__init__(means)
+        self.reading: Reading | None = None
         self.problem = ""
+        self._live, self.detail = False, "it has not started yet"
+        self._wallpaper: Wallpaper | None = None
         self._news = asyncio.Event()
 
-    async def run(self) -> None:
+    async def run(self, session: Session) -> None:
         async with asyncio.TaskGroup() as group:
-            group.create_task(
-                follow_wallpaper(self._changed, *_named(self._service.settings.value.wallpaper))
-            )
-            reading = None
+            named = self._named()
+            following = group.create_task(session.follow_wallpaper(self._changed, *named))
+            taking_in = None
             while await self._news.wait():
                 self._news.clear()
-                if reading:
-                    reading.cancel()  # the last of several quick changes wins
-                if self.wallpaper:
-                    reading = group.create_task(self._take_in(self.wallpaper))
+                if taking_in:
+                    taking_in.cancel()  # the last of several quick changes wins
+                if named != self._named():
+                    named, self._wallpaper = self._named(), None
+                    following.cancel()
+                    following = group.create_task(session.follow_wallpaper(self._changed, *named))
+                if self._wallpaper:
+                    taking_in = group.create_task(self._take_in(self._wallpaper))
 
-    def look_again(self) -> None:
+    def reconsider(self) -> None:
         self._news.set()
 
-    @property
-    def stamp(self) -> str:
-        """Tells the wallpaper that is up from any other."""
-        return (
-            _stamp(self.wallpaper, self.picture)
-            if self.wallpaper and self.picture
-            else UNREADABLE * bool(self.problem)
+    def jobs(self) -> list[Job]:
+        wanted = self.settings.wallpaper
+        job = Job(
+            self.kind,
+            "Wallpaper",
+            on=wanted.follow,
+            chosen=bool(wanted.path),
+            live=self._live,
+            detail=self.detail,
+            fix="Name a picture or folder under Settings, Wallpaper, or turn following off.",
+        )
+        return [job]
+
+    async def read_now(self) -> Reading:
+        from app.desktop.wallpaper import current_wallpaper
+
+        return await self._read(await current_wallpaper(*self._named()))
+
+    def mark_as_seen(self, reading: Reading | None = None) -> None:
+        """This wallpaper, or else whichever is up now, must not replace the colours that come after it."""
+        reading = reading or self.reading
+        unread = UNREADABLE if self.problem else ""
+        self.means.engine.journal.remember(SEEN, reading.stamp if reading else unread)
+
+    def _named(self) -> tuple[Path | None, str]:
+        wanted = self.settings.wallpaper
+        path = os.path.expanduser(wanted.path)  # noqa: PTH111 - Path's raises on "~Pictures"
+        return Path(path) if path else None, wanted.monitor
+
+    def _changed(self, wallpaper: "Wallpaper") -> None:
+        self._wallpaper = wallpaper
+        self._news.set()
+
+    async def _read(self, wallpaper: "Wallpaper") -> Reading:
+        if wallpaper.path:
+            picture = await picture_of(wallpaper.path, self.means.places.cache)
+            palette, thumbnail, name = picture.palette, picture.thumbnail, readable_name(wallpaper.path.name)
+        elif wallpaper.colour:
+            palette, thumbnail, name = (_at_full_brightness(wallpaper.colour),), b"", "a plain colour"
+        else:
+            raise BadInput(wallpaper.problem)
+        return Reading(
+            palette, thumbnail, Source("wallpaper", name), stamp=ascii((str(wallpaper.path), palette))
         )
 
-    async def read_now(self) -> tuple[Picture, Source]:
-        wallpaper = await current_wallpaper(*_named(self._service.settings.value.wallpaper))
-        picture = await self._read(wallpaper)
-        self._service.journal.remember(SEEN, _stamp(wallpaper, picture))
-        return picture, _source(wallpaper)
-
-    def _changed(self, wallpaper: Wallpaper) -> None:
-        self.wallpaper = wallpaper
-        self._news.set()
-
-    async def _read(self, wallpaper: Wallpaper) -> Picture:
-        if wallpaper.path:
-            return await picture_of(wallpaper.path, self._service.places.cache)
-        if wallpaper.colour:
-            return Picture((_at_full_brightness(wallpaper.colour),), b"")
-        raise BadInput(wallpaper.problem)
-
-    async def _take_in(self, wallpaper: Wallpaper) -> None:
-        service, log = self._service, self._service.automations.log
+    async def _take_in(self, wallpaper: "Wallpaper") -> None:
+        means, journal = self.means, self.means.engine.journal
         try:
-            self.picture, self.problem = await self._read(wallpaper), ""
-            log.set_status("wallpaper", wallpaper.live, f"{wallpaper.source}: {_source(wallpaper).name}")
-            followed = self._follow(wallpaper, self.picture)
+            reading = await self._read(wallpaper)
+            self.reading, self.problem = reading, ""
+            self._set_status(wallpaper.live, f"{wallpaper.source}: {reading.source.name}")
+            followed = self._follow(reading)
         except HoldlightError as problem:
-            self.picture, self.problem = None, str(problem)
-            log.set_status("wallpaper", False, self.problem)
+            self.reading, self.problem = None, str(problem)
+            self._set_status(False, self.problem)
             if wallpaper.path:
-                log.fired("wallpaper", f"Kept the last palette. {problem}")
-            with service.journal.best_effort():
-                service.journal.remember(SEEN, service.journal.recall(SEEN, str, "") or UNREADABLE)
+                means.log.fired(self.kind, f"Kept the last palette. {problem}")
+            with journal.best_effort():
+                journal.remember(SEEN, journal.recall(SEEN, str, "") or UNREADABLE)
             return
         if followed:
-            await service.engine.settled()
-            log.fired("wallpaper", f"{_source(wallpaper).name}: {service.report.summary}")
+            await means.engine.settled()
+            means.log.fired(self.kind, f"{reading.source.name}: {means.reporter.report.summary}")
 
-    def _follow(self, wallpaper: Wallpaper, picture: Picture) -> bool:
-        service = self._service
-        seen, stamp = service.journal.recall(SEEN, str, ""), _stamp(wallpaper, picture)
-        if stamp == seen or not service.engine.admits(Cause.AUTOMATIC):
+    def _follow(self, reading: Reading) -> bool:
+        engine, scenes = self.means.engine, self.means.scenes
+        seen = engine.journal.recall(SEEN, str, "")
+        if reading.stamp == seen or not engine.admits(Cause.AUTOMATIC):
             return False
         # With none on record, this wallpaper may be older than the colours that the owner chose.
-        follows = bool(seen and service.scenes.current and service.settings.value.wallpaper.follow)
+        follows = bool(seen and scenes.current and self.settings.wallpaper.follow)
         if follows:
-            scene = service.scenes.scene.with_palette(picture.palette, _source(wallpaper))
-            service.scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
-        service.journal.remember(SEEN, stamp)
+            scene = scenes.scene.with_palette(reading.palette, reading.source)
+            scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
+        self.mark_as_seen(reading)
         return follows
 
-
-def _named(settings: WallpaperSettings) -> tuple[Path | None, str]:
-    path = os.path.expanduser(settings.path)  # noqa: PTH111 - Path's raises on "~Pictures"
-    return Path(path) if path else None, settings.monitor
-
-
-def _source(wallpaper: Wallpaper) -> Source:
-    return Source(
-        "wallpaper", to_text(os.fsencode(wallpaper.path.name)) if wallpaper.path else "a plain colour"
-    )
-
-
-def _stamp(wallpaper: Wallpaper, picture: Picture) -> str:
-    return ascii((str(wallpaper.path), picture.palette))
+    def _set_status(self, live: bool, detail: str) -> None:
+        self._live, self.detail = live, detail
+        self.means.news.changed()
 
 
 def _at_full_brightness(colour: str) -> str:

@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from app.cli.output import print_json, say
 from app.desktop.places import find_places
+from app.lighting.remedies import EMPTY_HEADERS, NO_DEVICES, list_headers
 from app.lighting.report import Report, State
-from app.service.doctor import NO_DEVICES, how_to_start
-from app.service.remedies import EMPTY_HEADERS, list_headers
+from app.service.replies import Outcome
 from app.service.report_json import report_json
-from app.service.requests import Reply, Request
+from app.service.requests import Asks, R
 from app.service.writer import CommandDoor
 
 
@@ -17,11 +17,11 @@ def door(arguments: Namespace) -> CommandDoor:
     return CommandDoor(find_places(arguments.demo), arguments.server)
 
 
-def ask(arguments: Namespace, request: Request) -> Reply:
+def ask(arguments: Namespace, request: Asks[R]) -> R:
     return asyncio.run(door(arguments).ask(request))
 
 
-def show(arguments: Namespace, reply: Reply) -> None:
+def show(arguments: Namespace, reply: Outcome) -> None:
     if arguments.json:
         print_json(report_json(reply.report, reply.addressed))
     elif reply.report.protocol:
@@ -39,7 +39,7 @@ def remarks(report: Report) -> list[str]:
     if empty := report.in_state(State.EMPTY):
         lines.append(f"{list_headers(empty)}\n{EMPTY_HEADERS}")
     if report.protocol is None and report.problem:
-        lines.append(f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}")
+        lines.append(f"{report.no_connection} {report.remedy}")
     for number, question in enumerate(report.questions, 1):
         known = " or ".join(f"{key}/" for key in question.candidates)
         lines.append(
@@ -49,7 +49,7 @@ def remarks(report: Report) -> list[str]:
     return lines
 
 
-def edit_status(reply: Reply) -> int:
+def edit_status(reply: Outcome) -> int:
     """For commands that may rightly leave a zone unmanaged."""
     report = reply.scoped
     wrong = any(z.state.counts_against or (report.by_name and z.state.absent) for z in report.zones)

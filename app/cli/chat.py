@@ -5,24 +5,25 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from app.agent.assistant import Assistant
-from app.agent.model.budget import DOLLAR, Spend, dollars
 from app.agent.text import plain
-from app.agent.verify.turn import Turn
-from app.cli.asking import door
+from app.agent.verify.turn import Turn, Verdict
+from app.cli.asking import ask, door
 from app.cli.output import print_json, say
 from app.desktop.signals import end_at_once_on_quit_signal
 from app.errors import BadInput, HoldlightError
+from app.money import DOLLAR, Spend, dollars
 from app.service.patience import GaveUp
 from app.service.report_json import report_json
+from app.service.requests import Spending
 from app.service.writer import CommandDoor
 
 
 def chat(arguments: Namespace) -> int:
     way_in = door(arguments)
-    assistant = Assistant(way_in, way_in.places)
+    assistant = Assistant(way_in)
     turn = asyncio.run(_until_done(assistant, way_in, " ".join(arguments.text)))
     try:
-        spend = assistant.budget.today()
+        spend = ask(arguments, Spending()).spend
     except HoldlightError as problem:  # the turn has happened, so it must still be reported
         spend = None
         say(f"Today's spend is unknown. {problem}")
@@ -32,7 +33,9 @@ def chat(arguments: Namespace) -> int:
         _print(turn, spend)
     for note in (*turn.notes, *turn.report.notes):
         say(note)
-    return 0 if turn.verdict.good else 3 if turn.report.protocol is None else 1
+    if turn.verdict.good:
+        return 0
+    return 3 if turn.report.protocol is None else 1
 
 
 def mcp(arguments: Namespace) -> int:
@@ -72,7 +75,10 @@ def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:
         "audit": turn.audit,
         "unaudited": turn.unaudited,
         "claims": turn.claims,
-        "calls": turn.calls,
+        "calls": [
+            {"name": call.name, "arguments": call.arguments, "result": call.result.text}
+            for call in turn.calls
+        ],
         "notes": turn.notes,
         "cost_usd": turn.cost / DOLLAR,
         "spent_today_usd": spend and spend.spent / DOLLAR,
@@ -94,10 +100,10 @@ def _print(turn: Turn, spend: Spend | None) -> None:
     if receipt.after:
         lines.append(Text.assemble(swatches(receipt.before), " → ", swatches(receipt.after)))
     lines += [Text(plain(problem)) for problem in receipt.problems]
-    source = "built-in" * turn.built_in
+    source = "built-in" if turn.built_in else ""
     cost = dollars(turn.cost) if turn.cost else "free"
-    footer = (source, turn.audit, cost, str(spend or ""), "demo" * turn.report.demo)
+    footer = (source, turn.audit, cost, str(spend or ""), "demo" if turn.report.demo else "")
     lines.append(Text(" · ".join(filter(None, footer)), "dim"))
-    if verdict == "disputed" and receipt.undo_to is not None:
+    if verdict is Verdict.DISPUTED and receipt.undo_to is not None:
         lines.append(Text("The change stands. `holdlight chat undo` takes it back."))
     console().print(*lines, sep="\n", soft_wrap=True)

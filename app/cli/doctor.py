@@ -9,9 +9,10 @@ from app.cli.asking import ask
 from app.cli.output import print_json
 from app.cli.table import print_table
 from app.errors import HoldlightError
-from app.service.requests import Check, Doctor
+from app.service.replies import Check, Health, Topic
+from app.service.requests import Doctor
 
-STYLES = {"ok": "green", "off": "dim", "warning": "yellow", "problem": "bold red"}
+STYLES = {Health.OK: "green", Health.OFF: "dim", Health.WARNING: "yellow", Health.PROBLEM: "bold red"}
 
 
 def doctor(arguments: Namespace) -> int:
@@ -19,13 +20,15 @@ def doctor(arguments: Namespace) -> int:
         checks = ask(arguments, Doctor()).checks
     except HoldlightError as problem:
         fix = "Mend what the message names, then run doctor again."
-        checks = (Check("Files", "Start-up", "problem", str(problem), fix),)
-    problems = sum(check.level == "problem" for check in checks)
+        checks = (Check(Topic.FILES, "Start-up", Health.PROBLEM, detail=str(problem), fix=fix),)
+    problems = len([check for check in checks if check.level is Health.PROBLEM])
     if arguments.json:
         print_json({"version": __version__, "demo": arguments.demo, "problems": problems, "checks": checks})
     else:
         print_table(("", "Check", "Finding"), map(_row, checks))
-        print(f"Holdlight {__version__}{' (demo)' * arguments.demo}. Problems: {problems or 'none'}.")
+        print(
+            f"Holdlight {__version__}{' (demo)' if arguments.demo else ''}. Problems: {problems or 'none'}."
+        )
     return int(problems > 0)
 
 
@@ -35,4 +38,4 @@ def _row(check: Check) -> list[str | Text]:
         finding.append(f"\n{check.firing}", "dim")
     if check.fix:
         finding.append(f"\nFix: {check.fix}", "cyan")
-    return [Text(check.glyph, STYLES[check.level]), check.name, finding]
+    return [Text(check.level.glyph, STYLES[check.level]), check.name, finding]

@@ -1,15 +1,31 @@
 """Commands that declare or read the scene."""
 
+import os
 from argparse import Namespace
 from datetime import datetime
 from pathlib import Path
 
+from app.cli import choices
 from app.cli.asking import ask, edit_status, show
 from app.cli.output import print_json, say
 from app.cli.typed_values import colours_to_apply
 from app.errors import BadInput
 from app.lighting.change import Change
-from app.service.requests import Apply, History, Pause, Request, Restore, Scenes, Snooze, Status, Undo
+from app.service.replies import Outcome, SceneList
+from app.service.requests import (
+    Apply,
+    Asks,
+    DeleteScene,
+    History,
+    Pause,
+    RecoverScene,
+    Restore,
+    SaveScene,
+    Scenes,
+    Snooze,
+    Status,
+    Undo,
+)
 
 AUTHOR = "the command line"
 
@@ -27,11 +43,9 @@ def apply(arguments: Namespace) -> int:
             warmth=arguments.warmth,
             saturation=arguments.saturation,
             follow=arguments.follow,
-            slot=None if arguments.slot is None else arguments.slot - 1,
-            effect=arguments.effect,
-            speed=arguments.speed,
+            shows=choices.chosen(arguments),
         ),
-        image=str(Path(arguments.image).absolute()) if arguments.image else "",
+        image=os.fsencode(Path(arguments.image).absolute()) if arguments.image else b"",
         wallpaper=arguments.wallpaper,
         scene=arguments.scene or "",
         revision=arguments.revision,
@@ -45,7 +59,7 @@ def undo(arguments: Namespace) -> int:
     return _declare(arguments, Undo(AUTHOR))
 
 
-def _declare(arguments: Namespace, request: Request) -> int:
+def _declare(arguments: Namespace, request: Asks[Outcome]) -> int:
     reply = ask(arguments, request)
     show(arguments, reply)
     if reply.report.protocol is None and reply.report.revision:
@@ -60,20 +74,30 @@ def status(arguments: Namespace) -> int:
 
 
 def scene(arguments: Namespace) -> int:
-    if "" in (arguments.name, arguments.save, arguments.delete):
+    if "" in (arguments.name, arguments.save, arguments.delete, arguments.recover):
         raise BadInput("A scene needs a name.")
     if arguments.name:
         return _declare(arguments, Apply(scene=arguments.name, author=AUTHOR))
-    reply = ask(arguments, Scenes(arguments.save or "", arguments.delete or ""))
+    reply = ask(arguments, _about_scenes(arguments))
     if reply.message:
         say(reply.message)
     if arguments.json:
-        print_json({"scenes": reply.scenes})
+        print_json({"scenes": reply.scenes, "recoverable": reply.recoverable})
     elif not reply.message:
         from app.cli.table import print_table, swatches
 
         print_table(("Scene", "Palette"), ((name, swatches(s.palette)) for name, s in reply.scenes.items()))
+        if reply.recoverable:
+            say(f"`holdlight scene --recover NAME` brings back: {', '.join(reply.recoverable)}.")
     return 0
+
+
+def _about_scenes(arguments: Namespace) -> Asks[SceneList]:
+    if arguments.save:
+        return SaveScene(arguments.save)
+    if arguments.delete:
+        return DeleteScene(arguments.delete)
+    return RecoverScene(arguments.recover) if arguments.recover else Scenes()
 
 
 def history(arguments: Namespace) -> int:
@@ -106,7 +130,7 @@ def resume(arguments: Namespace) -> int:
     return edit_status(reply)
 
 
-def _switch(arguments: Namespace, request: Request) -> int:
+def _switch(arguments: Namespace, request: Asks[Outcome]) -> int:
     reply = ask(arguments, request)
     if arguments.json:
         show(arguments, reply)

@@ -5,7 +5,9 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
 
 from app import __version__
+from app.cli import choices
 from app.cli.typed_values import Parser, level, signed_level, white_balance
+from app.lighting.levels import PERCENT, SATURATION, WARMTH
 
 DESCRIPTION = """Declare how your lights should look. Holdlight drives OpenRGB there
 and shows what it reads back. With no command it starts the tray app."""
@@ -56,10 +58,10 @@ def _lighting(command: Command) -> None:
     apply.add_argument(
         "--revision", type=int, metavar="N", help="go back to a revision; 0 is before Holdlight"
     )
-    apply.add_argument("--brightness", type=level, metavar="N", help="0 to 100")
-    apply.add_argument("--warmth", type=signed_level, metavar="N", help="-100 to 100")
+    apply.add_argument("--brightness", type=level, metavar="N", help=f"{PERCENT}")
+    apply.add_argument("--warmth", type=signed_level, metavar="N", help=f"{WARMTH}")
     apply.add_argument(
-        "--saturation", type=level, metavar="N", help="0 to 200; 100 leaves colours as they are"
+        "--saturation", type=level, metavar="N", help=f"{SATURATION}; 100 leaves colours as they are"
     )
     power = apply.add_mutually_exclusive_group()
     power.add_argument("--on", dest="power", action="store_const", const=True, help="lights on")
@@ -67,21 +69,18 @@ def _lighting(command: Command) -> None:
     apply.add_argument(
         "--follow", action="store_true", help="drop zones' own choices, so they follow the palette"
     )
-    apply.add_argument("--slot", type=int, metavar="N", help="with --zone: only the palette's Nth colour")
-    apply.add_argument(
-        "--effect", default="", metavar="NAME", help="with --zone: one of the device's own effects"
-    )
-    apply.add_argument("--speed", type=level, metavar="N", help="the effect's speed, 0 to 100")
+    choices.add_options(apply)
 
     status = command("status", "lighting:status", "read and compare; writes nothing to the lights")
     status.add_argument("--zone", action="append", default=[], metavar="Z", help=f"judge only {ZONE_HELP}")
     command("watch", "resident:watch", "run with no window; print the table, then a line per event")
     command("undo", "lighting:undo", "step back one revision")
-    scene = command("scene", "lighting:scene", "list, switch to, save or delete named scenes")
+    scene = command("scene", "lighting:scene", "list, switch to, save, delete or recover named scenes")
     action = scene.add_mutually_exclusive_group()
     action.add_argument("name", nargs="?", metavar="NAME", help="switch to this scene")
     action.add_argument("--save", metavar="NAME", help="save what is declared now")
     action.add_argument("--delete", metavar="NAME", help="delete a saved scene")
+    action.add_argument("--recover", metavar="NAME", help="bring back a scene that was deleted or replaced")
     history = command("history", "lighting:history", "list revisions, drift and chat turns, newest first")
     history.add_argument("--limit", type=int, default=30, metavar="N", help="lines to show (default: 30)")
     command("pause", "lighting:pause", "stop every automatic write")
@@ -105,7 +104,7 @@ def _rig(command: Command) -> None:
     zone.add_argument("--keep-theirs", action="store_true", help="leave it to another program for now")
     device = command("device", "rig:device", "record what you know about a whole device")
     device.add_argument("zone", metavar="D", help="a device, or any zone of it")
-    device.add_argument("--brightness", type=level, metavar="N", help="0 to 100, of the scene's brightness")
+    device.add_argument("--brightness", type=level, metavar="N", help=f"{PERCENT}, of the scene's brightness")
     device.add_argument("--gamma", type=float, metavar="X", help="1 to 3 (default: 2.2)")
     device.add_argument("--refresh", type=int, metavar="SECONDS", help="resend this often; 0 is never")
     device.add_argument(
@@ -127,9 +126,7 @@ def _rig(command: Command) -> None:
     headers = command("headers", "rig:headers", "list the empty headers, or answer for all of them at once")
     choice = headers.add_mutually_exclusive_group()
     for word, meaning in (("light", "light them without counting LEDs"), ("unused", "nothing is plugged in")):
-        choice.add_argument(
-            f"--{word}", dest="answer", action="store_const", const=word, default="", help=meaning
-        )
+        choice.add_argument(f"--{word}", dest="answer", action="store_const", const=word, help=meaning)
     answer = command("answer", "rig:answer", 'answer "is this the same device?"')
     answer.add_argument("question", type=int, metavar="N", help="the question's number in `holdlight status`")
     answer.add_argument("known", metavar="DEVICE", help="the known device that it is, or the word new")

@@ -10,11 +10,13 @@ from app.cli.relay import on_reader_gone
 from app.desktop.display import has_display, qt_problem
 from app.desktop.notifications import native_notifier
 from app.desktop.places import find_places
+from app.desktop.session import Session
 from app.desktop.signals import on_quit_signal
 from app.errors import HoldlightError
 from app.lighting.report import Report, State
+from app.service.facade import Facade
 from app.service.report_json import report_json
-from app.service.service import Service
+from app.service.role import Role
 from app.service.writer import AlreadyRunning, resident_service
 
 QUIET_SECONDS = 0.1  # an effects program would otherwise fill the terminal
@@ -53,49 +55,51 @@ def watch(arguments: Namespace) -> int:
 
 
 async def _watch(arguments: Namespace) -> None:
-    async with resident_service(find_places(arguments.demo), arguments.server, tray=False) as service:
-        service.automations.start()
-        printing = asyncio.create_task(_print_events(service, arguments.json))
+    async with resident_service(find_places(arguments.demo), arguments.server, Role.WATCH) as service:
+
+        async def run() -> None:
+            await service.start(Session(native_notifier()))
+            await _print_events(service, arguments.json)
+
+        printing = asyncio.create_task(run())
 
         def stop() -> None:
             printing.cancel()
 
-        def hand_over(tray: bool) -> bool:
-            if tray:
-                say("The tray app is taking over.")
+        def give_way_to_a_tray_app() -> None:
+            if service.snapshot.summonses:
                 asyncio.get_running_loop().call_later(0.05, stop)  # after the reply has left
-            return tray
 
-        service.on_launch = hand_over
+        service.subscribe(give_way_to_a_tray_app)
         on_quit_signal(stop)
         on_reader_gone(stop)
         await asyncio.wait([printing])
         if not printing.cancelled():
             printing.result()
+        if service.snapshot.summonses:
+            say("The tray app is taking over.")
 
 
-async def _print_events(service: Service, as_json: bool) -> None:
+async def _print_events(service: Facade, as_json: bool) -> None:
     from app.cli.asking import remarks
     from app.cli.table import console, print_report
 
     def line(text: str) -> None:
         console().print(f"{datetime.now():%H:%M:%S} {text}", markup=False, emoji=False, soft_wrap=True)
 
-    def fired(name: str, outcome: str) -> None:
-        if name != "drift":  # which the change of state already tells
-            line(f"{name}: {outcome}")
-
     news = asyncio.Event()
     service.subscribe(news.set)
-    await service.engine.roster.connection.current()
-    await service.engine.settled()
     if not as_json:
-        print_report(service.report)
-        service.automations.log.on_fired = fired
+        print_report(service.snapshot.report)
+    fired = {job.key: job.last_fired for job in service.snapshot.automations}
     said: list[str] = []
-    last = None if as_json else _gist(service.report)
+    last = None if as_json else _gist(service.snapshot.report)
     while True:
-        report = service.report
+        report = service.snapshot.report
+        for job in service.snapshot.automations:
+            if job.last_fired != fired.get(job.key) and not (as_json or job.shown_elsewhere):
+                line(f"{job.key}: {job.outcome}")
+            fired[job.key] = job.last_fired
         now = remarks(report)
         for remark in now:
             if remark not in said:
@@ -115,5 +119,9 @@ def _gist(report: Report) -> object:
 
 def _describe(report: Report) -> str:
     wrong = [f"{zone.layout.title}: {zone.reason}" for zone in report.in_state(State.DRIFTED, State.MISSING)]
-    extras = ("paused" * report.paused, f"revision {report.revision}" * bool(report.revision), *wrong[:6])
+    extras = (
+        "paused" if report.paused else "",
+        f"revision {report.revision}" if report.revision else "",
+        *wrong[:6],
+    )
     return " · ".join(filter(None, (f"{report.state.glyph} {report.summary}", *extras)))

@@ -3,18 +3,21 @@
 from argparse import Namespace
 
 from app.cli.asking import ask, edit_status, show
+from app.cli.choices import options_for
 from app.cli.output import say
-from app.errors import BadInput
+from app.errors import BadInput, HoldlightError
 from app.lighting.report import Layout
 from app.lighting.rig import parse_part
+from app.lighting.scene import Scene
+from app.service.replies import Outcome
 from app.service.requests import (
+    Asks,
     EditDevices,
     EditZones,
     Forget,
+    HeaderAnswer,
     Headers,
     Identify,
-    KeepTheirs,
-    Request,
     SameDevice,
     Status,
 )
@@ -33,28 +36,32 @@ def zone(arguments: Namespace) -> int:
         group=arguments.group,
         parts=None if arguments.parts is None else tuple(map(parse_part, arguments.parts)),
         note=arguments.note,
+        keep_theirs=arguments.keep_theirs,
     )
     edits = edit != EditZones(names)
     if arguments.forget:
-        if edits or arguments.identify or arguments.keep_theirs:
-            raise BadInput("--forget goes with no other option.")
-        return _forget(arguments, names)
-    # Blinking comes first: it changes nothing, so its failure leaves everything as it was.
-    reply = ask(arguments, Identify(names) if arguments.identify else Status(names))
-    if arguments.keep_theirs:
-        ask(arguments, KeepTheirs(names))
-    if edits or arguments.keep_theirs:
-        reply = ask(arguments, edit if edits else Status(names))
+        return _forget(arguments, names, alone=not (edits or arguments.identify))
+    # The edit comes first: if it is refused, nothing has blinked either.
+    reply = ask(arguments, edit if edits else Status(names))
+    if arguments.identify:
+        reply = _blink(arguments, reply, edited=edits)
     show(arguments, reply)
     if not arguments.json:
         for each in reply.scoped.zones:
-            say(_facts(each.layout))
+            say(_facts(each.layout, reply.report.scene))
     return edit_status(reply)
 
 
+def _blink(arguments: Namespace, found: Outcome, edited: bool) -> Outcome:
+    try:
+        return ask(arguments, Identify(found.addressed or ()))  # by id, as the edit may have changed a name
+    except BadInput as problem:
+        if edited:  # and so the exit status must not say that nothing changed
+            raise HoldlightError(f"The edit is saved, but nothing blinked. {problem}") from problem
+        raise
+
+
 def device(arguments: Namespace) -> int:
-    if arguments.forget:
-        return _forget(arguments, (arguments.zone,))
     edit = EditDevices(
         (arguments.zone,),
         name=arguments.name,
@@ -65,11 +72,13 @@ def device(arguments: Namespace) -> int:
         refresh_seconds=arguments.refresh,
         writes="" if arguments.writes == "auto" else arguments.writes,
     )
+    if arguments.forget:
+        return _forget(arguments, edit.zones, alone=edit == EditDevices(edit.zones))
     return _edit(arguments, edit)
 
 
 def headers(arguments: Namespace) -> int:
-    reply = ask(arguments, Headers(arguments.answer))
+    reply = ask(arguments, Headers(arguments.answer and HeaderAnswer(arguments.answer)))
     if reply.addressed or arguments.json:
         show(arguments, reply)
     else:
@@ -83,18 +92,21 @@ def answer(arguments: Namespace) -> int:
     )
 
 
-def _edit(arguments: Namespace, request: Request) -> int:
+def _edit(arguments: Namespace, request: Asks[Outcome]) -> int:
     reply = ask(arguments, request)
     show(arguments, reply)
     return edit_status(reply)
 
 
-def _forget(arguments: Namespace, names: tuple[str, ...]) -> int:
+def _forget(arguments: Namespace, names: tuple[str, ...], alone: bool) -> int:
+    if not alone:
+        raise BadInput("--forget goes with no other option.")
     show(arguments, ask(arguments, Forget(names)))
     return 0
 
 
-def _facts(layout: Layout) -> str:
+def _facts(layout: Layout, scene: Scene) -> str:
+    own = " ".join(options_for(scene.choice(layout.ref).shows))
     facts, sizes = layout.facts, layout.sizes
     seen = ", ".join(f"{name} on {day}" for name, day in facts.confirmed.items()) or "nothing yet"
     words = [
@@ -103,6 +115,7 @@ def _facts(layout: Layout) -> str:
         f"order {facts.order}",
         *(f"part {part.name} has {part.leds}" for part in facts.parts),
         f"group {facts.group}" if facts.group else "",
+        f"declared with {own}" if own else "",
         f"effects: {', '.join(layout.effects)}" if layout.effects else "",
         f"you confirmed {seen}",
         facts.note,

@@ -50,7 +50,12 @@ def print_report(report: Report) -> None:
     if any(zone.layout.unchecked for zone in zones):
         console().print("? not checked by eye: see holdlight zone --help", style="dim")
     scene = f"revision {report.revision}: {report.scene.describe()}" if report.revision else ""
-    extras = ("demo" * report.demo, "paused" * report.paused, report.overlay.lower(), scene)
+    extras = (
+        "demo" if report.demo else "",
+        "paused" if report.paused else "",
+        report.overlays.describe().lower(),
+        scene,
+    )
     headline = Text(f"{report.state.glyph} {report.summary}", STYLES.get(report.state, ""))
     console().print(
         Text.assemble(headline, *((f" · {extra}", "dim") for extra in extras if extra)), soft_wrap=True
@@ -60,7 +65,7 @@ def print_report(report: Report) -> None:
 def _row(zone: ZoneReport) -> list[str | Text]:
     state = Text(f"{zone.state.glyph} {zone.state.word}", STYLES.get(zone.state, ""))
     return [
-        Text.assemble(zone.layout.title, (" ?" * zone.layout.unchecked, "dim")),
+        Text.assemble(zone.layout.title, (" ?" if zone.layout.unchecked else "", "dim")),
         _leds(zone, zone.target, zone.target_effect),
         _leds(zone, zone.reported, zone.reported_effect),
         Text.assemble(state, f": {zone.reason}" if zone.reason else ""),

@@ -2,9 +2,12 @@
 
 import time
 
+from msgspec.structs import replace
+
+from app.lighting.choice import FOLLOW, AsFound, as_found
 from app.lighting.device import Device
-from app.lighting.rig import zone_id
-from app.lighting.scene import Choice, Scene, Source, as_found
+from app.lighting.refs import Ref
+from app.lighting.scene import Scene, Source
 from app.storage.journal import Journal, Revision
 
 
@@ -20,11 +23,18 @@ class LightingBefore:
         journal = self._journal
         with journal.best_effort(), journal.database.transaction():
             if not device.is_blank:
-                earlier = journal.revision(0) or Revision(0, time.time(), "OpenRGB", None, Scene())
+                earlier = journal.revision(0) or Revision(
+                    number=0,
+                    at=time.time(),
+                    author="OpenRGB",
+                    undo_to=None,
+                    scene=Scene(source=Source("before")),
+                )
                 found = {
-                    zone_id(key, z.key): Choice(found=as_found(device, z)) for z in device.zones if z.slots
+                    Ref(key, zone.key).id: FOLLOW.showing(AsFound(as_found(device, zone)))
+                    for zone in device.zones
+                    if zone.slots
                 }
-                scene = Scene(source=Source("before"), zones=earlier.scene.zones | found)
-                journal.put(Revision(0, earlier.at, earlier.author, None, scene))
+                journal.put(replace(earlier, scene=replace(earlier.scene, zones=earlier.scene.zones | found)))
             journal.remember("seen_before", self._seen | {key})
         self._seen.add(key)  # even if it could not be saved: the next readback is our own doing

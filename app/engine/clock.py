@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Protocol
 
 from app.desktop.power.clock import seconds_asleep
+from app.desktop.time_zone import reread_time_zone
 
 
 class Timer(Protocol):
@@ -19,6 +20,13 @@ class Clock:
 
     def now(self) -> datetime:
         return datetime.now()
+
+    def to_next_minute(self) -> float:
+        now = self.now()
+        return 60 - now.second - now.microsecond / 1e6
+
+    def check_time_zone(self) -> None:
+        reread_time_zone()
 
     def seconds_asleep(self) -> float:
         return seconds_asleep()

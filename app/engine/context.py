@@ -1,7 +1,5 @@
 """What all lanes share."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from app.engine.before import LightingBefore
@@ -9,18 +7,19 @@ from app.engine.clock import Clock
 from app.engine.flash import FlashLedger
 from app.engine.records import Records
 from app.hardware.reconciler import Patience
+from app.lighting.choice import Found
 from app.lighting.rig import DeviceFacts, Rig
-from app.lighting.scene import Found
 from app.lighting.target import Look
+from app.news import News
 from app.storage.documents import Document
 from app.storage.journal import Journal
 
 
 class Context:
     def __init__(
-        self, journal: Journal, rig: Document[Rig], clock: Clock, resident: bool, changed: Callable[[], None]
+        self, journal: Journal, rig: Document[Rig], clock: Clock, news: News, resident: bool
     ) -> None:
-        self.journal, self.rig, self.clock, self.changed = journal, rig, clock, changed
+        self.journal, self.rig, self.clock, self.changed = journal, rig, clock, news.changed
         self.resident = resident  # the process outlives the request
         self.look = Look(
             theirs=journal.recall("theirs", frozenset[str], frozenset()),

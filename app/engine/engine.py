@@ -1,7 +1,7 @@
 """The engine's door: state a cause, and wait for what came of it."""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from app.engine import policy
@@ -10,11 +10,15 @@ from app.engine.context import Context
 from app.engine.lane import Lane
 from app.engine.policy import Cause
 from app.engine.roster import DETECTION_SECONDS, Roster
+from app.lighting.overlays import Absence
+from app.lighting.report import ZoneReport
 from app.lighting.rig import Rig, device_of
-from app.lighting.target import Absence
+from app.news import News
 from app.storage.documents import Document
 from app.storage.journal import Journal
+from app.tasks import Tasks
 
+OWNER = "you"  # as the history names them
 COMEBACK_SECONDS = 3.0  # for a device that leaves the list in mid-request, unless the server is detecting
 MOST_LIST_CHANGES = 50  # in one request
 
@@ -23,10 +27,11 @@ Keys = Collection[str] | None  # of devices; None is all of them
 
 class Engine(Context):
     def __init__(
-        self, journal: Journal, rig: Document[Rig], clock: Clock, resident: bool, changed: Callable[[], None]
+        self, journal: Journal, rig: Document[Rig], *, clock: Clock, news: News, tasks: Tasks, resident: bool
     ) -> None:
-        super().__init__(journal, rig, clock, resident, changed)
-        self.roster = Roster(self, self._arrived)
+        super().__init__(journal, rig, clock, news, resident)
+        self.roster = Roster(self, tasks, self._arrived)
+        self.times_asked = 0  # by the owner or the agent
         self.greets_devices = resident  # a single command writes only what it was asked to
         self._absence_timer: Timer | None = None
         for key in self.records.slept_since_write():
@@ -43,6 +48,8 @@ class Engine(Context):
         """Devices that are absent are owed it when they come."""
         if not self.admits(cause):
             return
+        if cause in policy.ASKED:
+            self.times_asked += 1
         for key in self.rig.value.devices if keys is None else keys:
             self.roster.debts[key].waiting.add(cause)
             if lane := self.lanes.get(key):
@@ -55,9 +62,9 @@ class Engine(Context):
         """States the cause for the devices whose target the block changes, and leaves drift on the others."""
         before = {key: lane.target() for key, lane in self.lanes.items()}
         yield
-        self.enqueue(
-            cause, [key for key, lane in self.lanes.items() if before.get(key) not in (None, lane.target())]
-        )
+        if keys := [key for key, lane in self.lanes.items() if before.get(key) not in (None, lane.target())]:
+            self.enqueue(cause, keys)
+        self.changed()
 
     def overlay(self, cause: Cause, **changes: object) -> bool:
         """Changes what lies over the scene, unless the policy would not let that be written."""
@@ -79,11 +86,26 @@ class Engine(Context):
             )
 
     def set_paused(self, paused: bool) -> None:
+        if paused == self.paused:
+            return
         self.journal.remember("paused", paused)
+        self.journal.add_event("pause", OWNER, "paused" if paused else "resumed")
         self.paused = paused
         for debt in self.roster.debts.values():
             debt.waiting = {cause for cause in debt.waiting if self.admits(cause)}
+        if not paused:
+            self.enqueue(Cause.RESUME)
         self.changed()
+
+    def leave_to_others(self, zones: Sequence[ZoneReport]) -> None:
+        if zones:
+            self.set_kept(theirs=self.look.theirs | {zone.id for zone in zones})
+            self.journal.add_event("kept theirs", OWNER, ", ".join(zone.layout.title for zone in zones))
+
+    def take_back(self, ids: Collection[str]) -> None:
+        if self.look.theirs.intersection(ids):
+            with self.retargeting(Cause.RESEND):
+                self.set_kept(theirs=self.look.theirs.difference(ids))
 
     def woke(self) -> None:
         """The hardware forgets during sleep while the server remembers, so readback proves nothing."""

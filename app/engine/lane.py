@@ -16,7 +16,7 @@ from app.hardware.link import NoReadback
 from app.lighting.compare import difference
 from app.lighting.device import Device
 from app.lighting.plan import plan
-from app.lighting.rig import zone_id
+from app.lighting.refs import Ref
 from app.lighting.target import Target
 
 RETRY_SECONDS = 1
@@ -219,7 +219,7 @@ class Lane:
             return
         target = self.target()
         done = {
-            zone_id(self.key, zone.key)
+            Ref(self.key, zone.key).id
             for zone in self.device.zones
             if zone.index in target.zones and not difference(self.device, zone, target)
         } - look.patterns.keys()

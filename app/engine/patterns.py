@@ -11,30 +11,26 @@ from app.engine.engine import Engine
 from app.engine.lane import Lane
 from app.engine.policy import Cause
 from app.errors import HoldlightError
+from app.lighting.choice import as_found
 from app.lighting.compare import difference
 from app.lighting.device import Zone
+from app.lighting.refs import Ref
 from app.lighting.rig import device_of
-from app.lighting.scene import as_found
 from app.lighting.sizes import sizes_of
-from app.lighting.target import Pattern
+from app.lighting.target import WHITE, OneColour, Pattern
 
-WHITE = b"\xa0\xa0\xa0"  # short of full, to go easy on a header that feeds a long chain
 BLINK_SECONDS = 0.4
 LEDS_TO_TRY = 60  # lent to an empty header, so that whatever is on it can light
-
-
-class OneColour(HoldlightError):
-    """A pattern needs LEDs that can be set one by one."""
 
 
 class Patterns:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    async def show(self, id: str, pattern: Pattern) -> None:
+    async def show(self, ref: Ref, pattern: Pattern) -> None:
         """Raises if readback tells against it: a question about a pattern that is not there misleads."""
-        engine = self._engine
-        lane, zone = self._find(id)
+        engine, id = self._engine, ref.id
+        lane, zone = self._find(ref)
         if id not in engine.look.put_back:
             # OpenRGB saves every resize, so the old size is on disk before any is borrowed.
             engine.set_kept(put_back=engine.look.put_back | {id: as_found(lane.channel.believed, zone)})
@@ -44,28 +40,28 @@ class Patterns:
         engine.set_look(patterns=engine.look.patterns | {id: pattern})
         engine.enqueue(Cause.TEST, [lane.key])
         await engine.settled([lane.key])
-        lane, zone = self._find(id)
+        lane, zone = self._find(ref)
         if obstacle := _obstacle(lane, zone):
             raise HoldlightError(f"OpenRGB does not report the test pattern on {zone.name}: {obstacle}.")
         if pattern.start and (zone.slots < zone.size or zone.index not in lane.target().frames):
             raise OneColour(f"{zone.name} shows one colour on all its LEDs, so they cannot be counted.")
 
-    async def blink(self, ids: Sequence[str], seconds: float = math.inf) -> None:
+    async def blink(self, refs: Sequence[Ref], seconds: float = math.inf) -> None:
         """A device with flash memory changes once instead of blinking."""
         clock, steady = self._engine.clock, set()
-        for id in ids:
-            lane, zone = self._find(id)
+        for ref in refs:
+            lane, zone = self._find(ref)
             shown = lane.target().zones.get(zone.index)
             pale = bool(shown and shown.colours and min(shown.colours) > 100)
-            await self.show(id, Pattern(DARK if pale else WHITE))
+            await self.show(ref, Pattern(DARK if pale else WHITE))
             if lane.target().wears_flash:
-                steady.add(id)
+                steady.add(ref)
         lit, end = True, clock.monotonic() + seconds
         while clock.monotonic() < end:
             await clock.sleep(BLINK_SECONDS)
             lit = not lit
             await asyncio.gather(
-                *(self.show(id, Pattern(WHITE if lit else DARK)) for id in ids if id not in steady)
+                *(self.show(ref, Pattern(WHITE if lit else DARK)) for ref in refs if ref not in steady)
             )
 
     def clear(self, ids: Sequence[str]) -> None:
@@ -74,10 +70,10 @@ class Patterns:
         self._engine.set_look(patterns={id: shown for id, shown in patterns.items() if id not in ids})
         self._engine.enqueue(Cause.TEST_OVER, {device_of(id) for id in ids if id in patterns})
 
-    def _find(self, id: str) -> tuple[Lane, Zone]:
-        lane, zone = self._engine.roster.find(id)
+    def _find(self, ref: Ref) -> tuple[Lane, Zone]:
+        lane, zone = self._engine.roster.find(ref)
         if not lane or not zone:
-            raise HoldlightError(f"OpenRGB does not list {id}, so nothing can be shown on it.")
+            raise HoldlightError(f"OpenRGB does not list {ref.id}, so nothing can be shown on it.")
         return lane, zone
 
 

@@ -18,14 +18,18 @@ from app.hardware.connection import Connection
 from app.hardware.link import Link
 from app.lighting.device import Device, Zone
 from app.lighting.identity import Question, recognise
+from app.lighting.refs import Ref
 from app.lighting.rig import Rig, device_of
+from app.tasks import Tasks
 
+CONNECTION_TASK = "connection"
 DETECTION_SECONDS = 15.0
 
 
 class Roster:
-    def __init__(self, context: Context, arrived: Callable[[str, Cause], None]) -> None:
-        self._context, self._arrived = context, arrived
+    def __init__(self, context: Context, tasks: Tasks, arrived: Callable[[str, Cause], None]) -> None:
+        self._context, self._tasks, self._arrived = context, tasks, arrived
+        self._connecting = False
         self.lanes: dict[str, Lane] = {}
         self.debts: dict[str, Debt] = defaultdict(Debt)
         self.questions: dict[int, Question] = {}
@@ -39,8 +43,22 @@ class Roster:
         self.connection = self._connection_to(("", 0))
 
     def aim_at(self, address: tuple[str, int]) -> None:
-        self._attach(None)
-        self.connection = self._connection_to(address)
+        if address != self.connection.address:
+            self._attach(None)
+            self.connection = self._connection_to(address)
+            if self._connecting:
+                self._tasks.start(CONNECTION_TASK, self.connection.run())
+
+    def connect(self) -> None:
+        """Until this is called, the server is left in peace."""
+        if not self._connecting:
+            self._connecting = True
+            self._tasks.start(CONNECTION_TASK, self.connection.run())
+
+    async def current(self) -> None:
+        """Waits until the devices are listed, or a fresh attempt to reach the server has failed."""
+        self.connect()
+        await self.connection.current()
 
     @property
     def listed(self) -> bool:
@@ -65,11 +83,10 @@ class Roster:
         self._expecting = None
         self._context.changed()
 
-    def find(self, id: str) -> tuple[Lane | None, Zone | None]:
+    def find(self, ref: Ref) -> tuple[Lane | None, Zone | None]:
         """A zone and its lane, if OpenRGB lists them."""
-        key, _, zone_key = id.partition("/")
-        lane = self.lanes.get(key)
-        return lane, lane.device.zone(zone_key) if lane else None
+        lane = self.lanes.get(ref.device)
+        return lane, lane.device.zone(ref.zone) if lane else None
 
     def recognise(self, settled: dict[int, str] | None = None) -> None:
         """Matches the listed devices with the rig, and opens and closes lanes to suit."""

@@ -2,41 +2,36 @@
 
 import time
 from collections.abc import Sequence
-from functools import cache
 
-import msgspec
 from msgspec.structs import replace
 
-from app.bundled import resource
-from app.engine.engine import Engine
+from app.engine.engine import OWNER, Engine
 from app.engine.policy import Cause
 from app.errors import BadInput, unknown
 from app.lighting.change import Change, changed
+from app.lighting.choice import AsFound, Effect
 from app.lighting.modes import named
-from app.lighting.rig import folded, zone_id
-from app.lighting.scene import FOLLOW, Scene, Source
+from app.lighting.refs import Ref
+from app.lighting.scene import Scene, Source
 from app.storage.journal import Revision
-from app.storage.saved_scenes import SavedScenes
 
-MAX_NAME = 80
 PRUNE_EVERY = 100
-
-
-@cache
-def built_in_scenes() -> dict[str, Scene]:
-    return msgspec.toml.decode(resource("scenes.toml").read_bytes(), type=dict[str, Scene])
 
 
 class SceneKeeper:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._journal = engine, engine.journal
-        self.saved = SavedScenes(engine.journal)
-        self.current = self._journal.latest()
-        engine.set_look(scene=self.scene)
+        self.current: Revision | None = None
+        self.reload()
 
     @property
     def scene(self) -> Scene:
         return self.current.scene if self.current else Scene()
+
+    def reload(self) -> None:
+        """For when the journal's revisions have been rewritten."""
+        self.current = self._journal.latest()
+        self._engine.set_look(scene=self.scene)
 
     def declare(
         self,
@@ -47,12 +42,10 @@ class SceneKeeper:
         undoing_to: Revision | None = None,
     ) -> None:
         """Reconciles the devices with these keys, or all, and any other that the scene changes."""
-        is_new = replace(scene, source=self.scene.source) != self.scene or bool(undoing_to)
-        if is_new:
-            number = self.current.number if self.current else 0
-            revision = Revision(
-                number + 1, time.time(), author, undoing_to.undo_to if undoing_to else number, scene
-            )
+        if undoing_to or not scene.same_look(self.scene):
+            last = self.current.number if self.current else 0
+            undo_to = undoing_to.undo_to if undoing_to else last
+            revision = Revision(number=last + 1, at=time.time(), author=author, undo_to=undo_to, scene=scene)
             self._journal.put(revision)
             self.current = revision
             if revision.number % PRUNE_EVERY == 0:
@@ -64,48 +57,27 @@ class SceneKeeper:
                 self._engine.set_look(scene=self.scene, preview=None)
         self._engine.enqueue(cause, keys)
 
-    def after(self, start: Scene, change: Change, ids: Sequence[str], source: Source) -> Scene:
+    def after(self, start: Scene, change: Change, refs: Sequence[Ref], source: Source) -> Scene:
         """The scene that a change leads to, checked against the rig."""
-        if change.effect:
-            change = replace(change, effect=self._effect_name(change.effect, ids))
-        scene = changed(start, change, ids, source)
-        if scene.palette or not (scene.power or ids):
+        if isinstance(change.shows, Effect):
+            change = replace(
+                change, shows=replace(change.shows, name=self._effect_name(change.shows.name, refs))
+            )
+        scene = changed(start, change, refs, self._engine.rig.value, source)
+        if scene.palette or not (scene.power or refs):
             return scene
         if change.power and not change.zones and (not start.power or not scene.zones):
             return self._lit_again(scene)
-        shown = [scene.zones.get(id, FOLLOW) for id in ids] if ids else scene.zones.values()
-        as_it_was = change == Change() and any(choice.found for choice in shown)
-        if not as_it_was and not any(choice.colours or choice.effect or choice.off for choice in shown):
+        shown = [scene.choice(ref) for ref in refs] if refs else scene.zones.values()
+        as_it_was = change == Change() and any(isinstance(choice.shows, AsFound) for choice in shown)
+        if not as_it_was and not any(choice.stands_alone for choice in shown):
             raise BadInput("No colours are declared yet. Give some, as in: holdlight apply orange blue")
         return scene
 
-    def _lit_again(self, scene: Scene) -> Scene:
-        """On, with no palette: the lighting from before Holdlight where it is known, and else white."""
-        before = self._journal.revision(0)
-        return replace(
-            scene, palette=("#ffffff",), zones=(before.scene.zones if before else {}) | scene.zones
-        )
-
-    def _effect_name(self, typed: str, ids: Sequence[str]) -> str:
-        for id in ids:
-            if id != zone_id(*self._engine.rig.value.locate(id)):
-                raise BadInput("An effect runs on a whole zone, not on a part of one.")
-            lane, zone = self._engine.roster.find(id)
-            if lane and zone:
-                offered = (*zone.modes, *lane.device.modes)
-                if (mode := named(offered, typed)) is None:
-                    raise unknown(f"effect for {lane.device.name}:", typed, (mode.name for mode in offered))
-                typed = mode.name
-        return typed
-
-    def drop_choices(self, zones: Sequence[str]) -> None:
+    def drop_choices(self, ids: Sequence[str]) -> None:
         """Of forgotten zones, so that a later device with the same id does not inherit them."""
-        kept = {
-            id: choice
-            for id, choice in self.scene.zones.items()
-            if not any(f"{id}/".startswith(f"{zone}/") for zone in zones)
-        }
-        self.declare(replace(self.scene, zones=kept), "you", keys=())
+        kept = {id: choice for id, choice in self.scene.zones.items() if id not in ids}
+        self.declare(replace(self.scene, zones=kept), OWNER, keys=())
 
     def revision(self, number: int) -> Revision:
         if revision := self._journal.revision(number):
@@ -122,25 +94,21 @@ class SceneKeeper:
             raise BadInput("There is nothing earlier to go back to.")
         self.declare(earlier.scene, f"{author} (undo)", undoing_to=earlier)
 
-    def all_named(self) -> dict[str, Scene]:
-        saved = self.saved.all()
-        taken = set(map(folded, saved))
-        return saved | {name: scene for name, scene in built_in_scenes().items() if folded(name) not in taken}
+    def _lit_again(self, scene: Scene) -> Scene:
+        """On, with no palette: the lighting from before Holdlight where it is known, and else white."""
+        before = self._journal.revision(0)
+        return replace(
+            scene, palette=("#ffffff",), zones=(before.scene.zones if before else {}) | scene.zones
+        )
 
-    def named(self, wanted: str) -> Scene:
-        scenes = self.all_named()
-        for name, scene in scenes.items():
-            if folded(name) == folded(wanted):
-                return replace(scene, source=Source("scene", name))
-        raise unknown("scene", wanted, scenes)
-
-    def save(self, name: str) -> None:
-        if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
-            raise BadInput(f"A scene's name is one line of 1 to {MAX_NAME} characters.")
-        if self.current is None:
-            raise BadInput("Nothing is declared yet, so there is no scene to save.")
-        self.saved.save(name.strip(), self.scene)
-
-    def delete(self, name: str) -> None:
-        if not self.saved.delete(name):
-            raise unknown("saved scene", name, self.saved.all())
+    def _effect_name(self, typed: str, refs: Sequence[Ref]) -> str:
+        for ref in refs:
+            if ref.part:
+                raise BadInput("An effect runs on a whole zone, not on a part of one.")
+            lane, zone = self._engine.roster.find(ref)
+            if lane and zone:
+                offered = (*zone.modes, *lane.device.modes)
+                if (mode := named(offered, typed)) is None:
+                    raise unknown(f"effect for {lane.device.name}:", typed, (mode.name for mode in offered))
+                typed = mode.name
+        return typed

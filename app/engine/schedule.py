@@ -33,13 +33,14 @@ class Schedule:
 
     def _start_new_day(self) -> float:
         """Looks each minute, as a timer does not count the time spent asleep."""
+        self._clock.check_time_zone()
         now = self._clock.now()
         if now.date() != self._day:
             held = self._engine.flash.held_on(self._day)
             self._day = now.date()
             self._engine.journal.prune()
             self._engine.enqueue(Cause.AUTOMATIC, held)
-        return 60 - now.second - now.microsecond / 1e6
+        return self._clock.to_next_minute()
 
     def _refresh(self) -> list[float]:
         """Returns the seconds until each next refresh."""

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 
 from app.errors import Unreachable
-from app.hardware.link import Link, NoReadback, Undescribed
+from app.hardware.link import Link, NoReadback, Silent, Undescribed
 from app.hardware.packets import ProtocolError
 from app.lighting.device import Device
 
@@ -35,6 +35,7 @@ class Connection:
         self.address = address
         self.link: Link | None = None
         self.problem = ""
+        self.silent = False  # something is listening there, and does not answer
         self.unreadable: list[str] = []
         self._on_devices, self._on_pushed, self._wait_out = on_devices, on_pushed, wait_out
         self._handles: list[int] = []
@@ -74,7 +75,7 @@ class Connection:
             try:
                 await self._follow(await Link.connect(*self.address))
             except (Unreachable, ProtocolError) as problem:
-                self._lost(str(problem))
+                self._lost(str(problem), silent=isinstance(problem, Silent))
             failures = 0 if time.monotonic() - started > STABLE_SECONDS else failures + 1
             await self._rest(BACK_OFF_SECONDS[min(failures, len(BACK_OFF_SECONDS) - 1)])
 
@@ -121,16 +122,16 @@ class Connection:
         give_up = time.monotonic() + WEDGED_SECONDS
         while link.stalled:
             if time.monotonic() > give_up:
-                raise Unreachable(link.problem)
-            self._lost(link.problem)
+                raise Silent(link.problem)
+            self._lost(link.problem, silent=True)
             await self._rest(NUDGE_SECONDS)
             if link.stalled:
                 self._look_again.clear()
                 link.nudge()
                 await self._rest(NUDGE_ANSWER_SECONDS)
 
-    def _lost(self, problem: str) -> None:
-        self.link, self.problem = None, problem
+    def _lost(self, problem: str, silent: bool = False) -> None:
+        self.link, self.problem, self.silent = None, problem, silent
         self._on_devices(None)
         self._current.set()
         self._look_again.clear()

@@ -27,6 +27,10 @@ class NoReadback(Exception):
     """A device gave no description that can be used."""
 
 
+class Silent(Unreachable):
+    """The server may well be there, but it says nothing."""
+
+
 class Undescribed(NoReadback):
     """The server passed over the request, which it may not do next time."""
 
@@ -54,7 +58,7 @@ class Link:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await asyncio.get_running_loop().create_connection(lambda: link._exchange, host, port)
         except TimeoutError as problem:
-            raise Unreachable("it did not answer") from problem
+            raise Silent("it did not answer") from problem
         except OSError as problem:
             code = problem.errno or 0
             raise Unreachable((os.strerror(code) if code > 0 else str(problem)).lower()) from problem

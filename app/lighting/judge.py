@@ -11,8 +11,9 @@ from app.lighting.compare import difference
 from app.lighting.device import Device, Mode, Zone
 from app.lighting.echo import Echo
 from app.lighting.quirks import Quirk, warning_for
+from app.lighting.refs import Ref
 from app.lighting.report import Layout, State, Why, ZoneReport
-from app.lighting.rig import BUILT_IN, DeviceFacts, zone_id
+from app.lighting.rig import BUILT_IN, DeviceFacts
 from app.lighting.sizes import sizes_of
 from app.lighting.target import Look, Target
 from app.lighting.traits import Traits
@@ -47,8 +48,7 @@ def layouts_of(
     for zone_key in facts.openrgb.zones:
         known, zone = facts.zone(zone_key), present.get(zone_key)
         layout = Layout(
-            id=zone_id(key, zone_key),
-            device_id=key,
+            ref=Ref(key, zone_key),
             device=facts.openrgb.name,
             zone=zone.name if zone else zone_key,
             device_label=label,
@@ -89,7 +89,7 @@ def judge(
     wears_flash = steady is None or traits.wears(steady) or target.wears_flash
     reports = []
     for layout in layouts:
-        if (zone := zones.get(layout.id.partition("/")[2])) is None:
+        if (zone := zones.get(layout.ref.zone)) is None:
             reports.append(judge_absent(layout, look))
             continue
         wanted, running = target.zones.get(zone.index), device.mode_of(zone)

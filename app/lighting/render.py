@@ -5,14 +5,16 @@ from openrgb.utils import ModeFlags
 
 from app.colour.led import DARK, split_leds
 from app.lighting import modes
+from app.lighting.choice import AsFound, Effect, Found, WholePalette, tint_of
 from app.lighting.device import Device, Mode, Zone
+from app.lighting.overlays import Absence
 from app.lighting.paint import Painter
-from app.lighting.rig import DeviceFacts, zone_id
-from app.lighting.scene import Found
+from app.lighting.refs import Ref
+from app.lighting.rig import DeviceFacts
 from app.lighting.sharing import Wishes, share_modes
 from app.lighting.sizes import sizes_of
 from app.lighting.spread import duty_of
-from app.lighting.target import Absence, Look, Target, ZoneTarget
+from app.lighting.target import Look, Target, ZoneTarget
 from app.lighting.traits import Traits
 
 
@@ -44,7 +46,8 @@ class _Renderer:
         return share_modes(self.device, self.traits, self.wishes)
 
     def _zone(self, zone: Zone) -> ZoneTarget | None:
-        id, known = zone_id(self.key, zone.key), self.facts.zone(zone.key)
+        ref, known = Ref(self.key, zone.key), self.facts.zone(zone.key)
+        id = ref.id
         pattern, found = self.look.patterns.get(id), self.look.put_back.get(id)
         managed = not (self.facts.ignore or known.ignore or id in self.look.theirs)
         sizes = (
@@ -65,7 +68,7 @@ class _Renderer:
             self.wishes.insistent.insert(0, zone.index)
             unlit = min(pattern.start, zone.slots)
             return replace(target, colours=DARK * unlit + pattern.duty * (zone.slots - unlit))
-        if zone.slots and managed and (declared := self._declared(zone, id, target)):
+        if zone.slots and managed and (declared := self._declared(zone, ref, target)):
             self.wishes.declared = True
             return declared
         if zone.slots and found:
@@ -74,40 +77,37 @@ class _Renderer:
             self.wishes.mode_left_behind = _revived(found.mode, self.device.modes)
         return None if size is None else target
 
-    def _declared(self, zone: Zone, id: str, target: ZoneTarget) -> ZoneTarget | None:
-        painter, scene = Painter(self.device, zone, id, self.facts, self.look), self.look.scene
-        choice, has_parts = painter.choice, any(own for _, own in painter.parts)
-        if choice.picks_colours or choice.off or has_parts:
+    def _declared(self, zone: Zone, ref: Ref, target: ZoneTarget) -> ZoneTarget | None:
+        painter, scene = Painter(self.device, zone, ref, self.facts, self.look), self.look.scene
+        choice, has_parts = painter.choice, bool(painter.chosen_parts)
+        shows = choice.shows
+        if tint_of(shows) != WholePalette() or choice.off or has_parts:
             self.wishes.insistent.append(zone.index)
-        if part := painter.unreachable_part():
+        if has_parts and (part := painter.unreachable_part()):
             target = replace(target, problem=f"its part {part.name} lies past the LEDs that can be set")
-        if choice.effect and not painter.is_dark:
+        if isinstance(shows, Effect) and not painter.is_dark:
             if has_parts:
-                target = replace(
-                    target, problem=f"{choice.effect} runs on the whole zone, its parts included"
-                )
-            return self._effect(zone, target, painter)
-        if choice.found and not painter.is_dark and not has_parts:
-            return self._as_found(zone, replace(target, remark="as before Holdlight"), choice.found)
-        chosen = choice.colours or choice.effect or choice.found or choice.off or has_parts
-        return (
-            replace(target, colours=painter.frame()) if chosen or scene.palette or not scene.power else None
-        )
+                target = replace(target, problem=f"{shows.name} runs on the whole zone, its parts included")
+            return self._effect(zone, target, painter, shows)
+        if isinstance(shows, AsFound) and not painter.is_dark and not has_parts:
+            return self._as_found(zone, replace(target, remark="as before Holdlight"), shows.found)
+        if scene.palette or not scene.power or has_parts or choice.stands_alone or isinstance(shows, AsFound):
+            return replace(target, colours=painter.frame())
+        return None
 
-    def _effect(self, zone: Zone, target: ZoneTarget, painter: Painter) -> ZoneTarget:
-        choice, brightness = painter.choice, painter.tone().brightness
-        own = modes.named(zone.modes, choice.effect)
-        if (mode := own or modes.named(self.device.modes, choice.effect)) is None:
-            problem = f"it has no effect {choice.effect!r}"
-            return replace(target, colours=painter.frame(), problem=problem)
+    def _effect(self, zone: Zone, target: ZoneTarget, painter: Painter, effect: Effect) -> ZoneTarget:
+        brightness = painter.tone().brightness
+        own = modes.named(zone.modes, effect.name)
+        if (mode := own or modes.named(self.device.modes, effect.name)) is None:
+            return replace(target, colours=painter.frame(), problem=f"it has no effect {effect.name!r}")
         # Many effects ignore their colours, so the mode does the dimming where it can.
         dims = mode.has(ModeFlags.HAS_BRIGHTNESS)
         if brightness < 100 and not dims and not modes.takes_colours(mode):
             target = replace(target, remark="this effect cannot be dimmed")
-        mode = modes.filled_in(mode, speed=choice.speed, brightness=brightness if dims else 100)
+        mode = modes.filled_in(mode, speed=effect.speed, brightness=brightness if dims else 100)
         if mode.holds_colours:
             tone = painter.tone(full_brightness=dims)
-            mode = modes.holding(mode, [duty_of(colour, tone) for colour in painter.colours(choice)])
+            mode = modes.holding(mode, [duty_of(colour, tone) for colour in painter.colours()])
         if not own:
             self.wishes.device_modes[zone.index] = mode
         return replace(target, colours=painter.frame(full_brightness=dims), own_mode=mode if own else None)

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from app.colour.led import Calibration
 from app.lighting.identity import Question
+from app.lighting.overlays import Overlays
+from app.lighting.refs import Ref
 from app.lighting.rig import NO_FACTS, ZoneFacts
 from app.lighting.scene import Scene
 from app.lighting.sizes import Sizes
@@ -61,8 +63,7 @@ class Why(StrEnum):
 class Layout(Struct, frozen=True):
     """What is known about a zone that does not change with its colours."""
 
-    id: str
-    device_id: str
+    ref: Ref
     device: str  # OpenRGB's names
     zone: str
     device_label: str  # the owner's names, where there are any
@@ -77,6 +78,10 @@ class Layout(Struct, frozen=True):
     effects: tuple[str, ...] = ()
     ignored: bool = False
     warning: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.ref.id
 
     @property
     def confirmed(self) -> bool:
@@ -102,7 +107,11 @@ class ZoneReport(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        return self.layout.id
+        return self.layout.ref.id
+
+    @property
+    def ref(self) -> Ref:
+        return self.layout.ref
 
     @property
     def has_readback(self) -> bool:
@@ -116,11 +125,12 @@ class Report(Struct, frozen=True):
     server: str = ""
     protocol: int | None = None  # None without a connection
     problem: str = ""  # why there is no connection
+    remedy: str = ""  # for that
     waiting: bool = False  # OpenRGB may still be finding devices
     last_read: float | None = None  # when the connection was lost
     paused: bool = False
     demo: bool = False
-    overlay: str = ""
+    overlays: Overlays = Overlays()
     questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()  # problems with Holdlight's own files
     unreadable: int = 0  # devices that OpenRGB lists but that cannot be decoded
@@ -149,6 +159,17 @@ class Report(Struct, frozen=True):
         return [zone for zone in self.zones if zone.why in (Why.RIVAL, Why.REFUSED)]
 
     @property
+    def alarming(self) -> list[ZoneReport]:
+        """The zones that are wrong enough to alert the owner."""
+        if self.revision is None:
+            return []
+        return self.restorable + ([] if self.waiting else self.in_state(State.MISSING))
+
+    @property
+    def no_connection(self) -> str:
+        return f"Cannot reach OpenRGB at {self.server}: {self.problem}."
+
+    @property
     def state(self) -> State:
         states = {zone.state for zone in self.zones}
         if self.protocol is None or not states:
@@ -166,7 +187,9 @@ class Report(Struct, frozen=True):
 
     @property
     def exit_status(self) -> int:
-        return 3 if self.protocol is None else int(self.state is not State.IN_SYNC)
+        if self.protocol is None:
+            return 3
+        return 0 if self.state is State.IN_SYNC else 1
 
     @property
     def summary(self) -> str:

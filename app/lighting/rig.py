@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from typing import Annotated, get_args
@@ -15,8 +16,9 @@ from app.colour.led import ORDERS, SRGB_GAMMA, Calibration
 from app.colour.typed import stored_white
 from app.errors import BadInput, unknown
 from app.lighting.device import KINDS
+from app.lighting.levels import Percent
 from app.lighting.quirks import Writes
-from app.lighting.scene import Percent
+from app.lighting.refs import Ref
 
 Name = Annotated[str, Meta(max_length=80, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 Note = Annotated[str, Meta(max_length=1000)]
@@ -43,13 +45,17 @@ class Part(Facts, frozen=True):
     leds: Annotated[int, Meta(ge=1, le=65535)]
     reverse: bool = False
 
+    @property
+    def key(self) -> str:
+        return folded(self.name)
+
 
 def parse_part(text: str) -> Part:
     """NAME=LEDS, where a minus reverses the part."""
     name, _, count = (word.strip() for word in text.rpartition("="))
     if not name or not re.fullmatch(r"-?[0-9]{1,5}", count):
         raise BadInput(f"A part is NAME=LEDS, as in 'Top fan=16', not {text[:80]!r}.")
-    return Part(name, abs(int(count)), count.startswith("-"))
+    return Part(name, leds=abs(int(count)), reverse=count.startswith("-"))
 
 
 class ZoneFacts(Facts, frozen=True):
@@ -71,7 +77,7 @@ class ZoneFacts(Facts, frozen=True):
         force_setattr(self, "order", sys.intern(self.order.strip().upper()))
         if self.order not in ORDERS:
             raise ValueError(f"order: {unknown('channel order', self.order, ORDERS)}")
-        if len({folded(part.name) for part in self.parts} - {""}) < len(self.parts):
+        if len({part.key for part in self.parts} - {""}) < len(self.parts):
             raise ValueError("parts: each part needs a name of its own")
 
 
@@ -157,20 +163,29 @@ class Rig(Facts, frozen=True):
             labels[key] = facts.name or (f"{name} {seen[name]}" if totals[name] > 1 else name)
         return labels
 
-    def locate(self, id: str) -> tuple[str, str]:
-        """The device and zone keys behind the id of a zone or part."""
+    def locate(self, id: str) -> Ref | None:
+        """What an id names. Its part need not exist any more."""
         device, _, rest = id.partition("/")
-        zones = self.devices[device].openrgb.zones
-        return device, rest if rest in zones else next(key for key in zones if rest.startswith(f"{key}/"))
+        zones = self.devices[device].openrgb.zones if device in self.devices else ()
+        zone = max((key for key in zones if f"{rest}/".startswith(f"{key}/")), key=len, default=None)
+        return None if zone is None else Ref(device, zone, rest[len(zone) + 1 :])
+
+    def parts_among(self, ids: Iterable[str], zone: Ref) -> list[str]:
+        """Those of these ids that name parts of this zone."""
+        below = (id for id in ids if id.startswith(f"{zone.id}/"))
+        return [id for id in below if (ref := self.locate(id)) and ref.whole == zone]
+
+    def refs(self) -> list[Ref]:
+        return [Ref(key, zone) for key, facts in self.devices.items() for zone in facts.openrgb.zones]
+
+    def facts(self, ref: Ref) -> ZoneFacts:
+        return self.devices[ref.device].zone(ref.zone)
 
 
-def zone_id(device_key: str, zone_key: str) -> str:
-    return f"{device_key}/{zone_key}"
+def ref_of(zone: Ref, part: Part | None) -> Ref:
+    return Ref(zone.device, zone.zone, part.key) if part else zone
 
 
 def device_of(id: str) -> str:
+    """Safe with any id, as a device's key holds no "/"."""
     return id.partition("/")[0]
-
-
-def part_id(zone: str, part: Part) -> str:
-    return f"{zone}/{folded(part.name)}"

@@ -1,69 +1,28 @@
 """The scene: everything that the owner has declared, in absolute values."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
-from app.lighting.device import Device, Mode, Zone
+from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of
+from app.lighting.levels import Levels, Percent, Saturation, Warmth
+from app.lighting.refs import Ref
 
 MAX_COLOURS = 16
-Percent = Annotated[int, Meta(ge=0, le=100)]
-Warmth = Annotated[int, Meta(ge=-100, le=100)]
-Saturation = Annotated[int, Meta(ge=0, le=200)]
-
-
-class Found(Struct, frozen=True):
-    """A zone exactly as OpenRGB reported it, so that it can be put back."""
-
-    size: int
-    colours: bytes
-    mode: Mode | None
-    own_mode: Mode | None = None
-
-
-def as_found(device: Device, zone: Zone) -> Found:
-    return Found(zone.size, device.colours_of(zone), device.mode, zone.own_mode)
-
-
-class Choice(Struct, frozen=True, omit_defaults=True):
-    """What one zone or part shows. The default follows the palette."""
-
-    colours: tuple[str, ...] = ()  # one is pinned; several are a gradient
-    slot: int | None = None  # one palette colour, counted from 0
-    effect: str = ""
-    speed: Percent | None = None
-    off: bool = False
-    lit: bool = False  # on by itself, while the scene or its zone is off
-    brightness: Percent = 100  # of the scene's
-    warmth: Warmth = 0  # added to the scene's
-    saturation: Saturation = 100  # of the scene's
-    found: Found | None = None
-
-    @property
-    def picks_colours(self) -> bool:
-        return bool(self.colours) or self.slot is not None
-
-    def describe(self) -> str:
-        words = [
-            "as before Holdlight" if self.found else "",
-            self.effect + ("" if self.speed is None else f" at speed {self.speed}"),
-            "on by itself" * self.lit,
-            " to ".join(self.colours),
-            "" if self.slot is None else f"palette colour {self.slot + 1}",
-            "" if self.brightness == 100 else f"brightness {self.brightness}",
-            "" if self.warmth == 0 else f"warmth {self.warmth:+}",
-            "" if self.saturation == 100 else f"saturation {self.saturation}",
-        ]
-        return ", ".join(filter(None, ("off" * self.off, *words)))
-
-
-FOLLOW = Choice()
 
 
 class Source(Struct, frozen=True):
     kind: Literal["hand", "image", "wallpaper", "scene", "before"] = "hand"
     name: str = ""
+
+
+class InForce(Struct, frozen=True):
+    """A part's choice on top of its zone's."""
+
+    tint: Shows
+    lit: bool
+    levels: Levels  # within the scene's
 
 
 class Scene(Struct, frozen=True):
@@ -75,17 +34,43 @@ class Scene(Struct, frozen=True):
     saturation: Saturation = 100
     zones: dict[str, Choice] = {}  # by the id of a zone or part
 
+    @property
+    def levels(self) -> Levels:
+        return Levels(self.brightness, self.warmth, self.saturation)
+
+    def choice(self, ref: Ref) -> Choice:
+        return self.zones.get(ref.id, FOLLOW)
+
+    def in_force(self, ref: Ref) -> InForce:
+        whole, own = self.choice(ref.whole), self.choice(ref) if ref.part else FOLLOW
+        tint = tint_of(own.shows)
+        off = own.off or (whole.off and not own.lit)
+        return InForce(
+            tint=tint_of(whole.shows) if tint == WholePalette() else tint,
+            lit=not off and (self.power or own.lit or whole.lit),
+            levels=own.levels.within(whole.levels),
+        )
+
     def with_palette(self, palette: tuple[str, ...], source: Source) -> "Scene":
         """Zones keep their own choices, but the lighting from before Holdlight gives way."""
-        zones = {id: choice for id, choice in self.zones.items() if not choice.found}
+        zones = {id: choice for id, choice in self.zones.items() if not isinstance(choice.shows, AsFound)}
         return replace(self, palette=palette, source=source, zones=zones)
 
+    def with_ids(self, renamed: dict[str, str]) -> "Scene":
+        """`renamed` maps old ids to new ones. What was left under a new one goes."""
+        zones = {id: choice for id, choice in self.zones.items() if id not in renamed.values()}
+        return replace(self, zones={renamed.get(id, id): choice for id, choice in zones.items()})
+
+    def same_look(self, other: "Scene") -> bool:
+        return replace(other, source=self.source) == self
+
     def describe(self) -> str:
+        before = self.source.kind == "before"
         words = [
             "" if self.power else "off",
-            "the lighting from before Holdlight" if self.source.kind == "before" else self.source.name,
+            "the lighting from before Holdlight" if before else self.source.name,
             " ".join(self.palette),
-            Choice(brightness=self.brightness, warmth=self.warmth, saturation=self.saturation).describe(),
-            f"own choices for {len(self.zones)}" if self.zones and self.source.kind != "before" else "",
+            *self.levels.describe(),
+            f"own choices for {len(self.zones)}" if self.zones and not before else "",
         ]
         return ", ".join(filter(None, words))

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from app.errors import BadInput, unknown
-from app.lighting.rig import Rig, folded, part_id, zone_id
+from app.lighting.refs import Ref
+from app.lighting.rig import Rig, folded, ref_of
 
+Index = dict[str, list[Ref]]
 OTHER_WORDS = {
     "ram": ("memory", "dram"),
     "motherboard": ("board", "mainboard"),
@@ -15,59 +17,60 @@ OTHER_WORDS = {
 }
 
 
-def select(rig: Rig, names: Iterable[str]) -> list[str]:
-    """Ids for zones, parts, groups, devices and kinds. The owner's names win over OpenRGB's."""
+def select(rig: Rig, names: Iterable[str]) -> list[Ref]:
+    """For the names of zones, parts, groups, devices and kinds. The owner's names win over OpenRGB's."""
     owners, others = _index(rig)
-    ids: list[str] = []
+    refs: list[Ref] = []
     for name in names:
         wanted = folded(name)
         found = _exactly(owners, wanted) or _exactly(others, wanted) or _by_word(owners, wanted)
         found = found or _by_word(others, wanted)
         if not found:
-            raise unknown("zone", name, [*owners, *(other for other in others if "/" not in other)])
-        ids += found
-    wholes = set(ids)  # a zone that is named covers its parts
-    return [
-        id for id in dict.fromkeys(ids) if (whole := zone_id(*rig.locate(id))) == id or whole not in wholes
-    ]
+            ids = {ref.id for each in others.values() for ref in each} | {f"{key}/" for key in rig.devices}
+            raise unknown("zone", name, [*owners, *(other for other in others if other not in ids)])
+        refs += found
+    named = set(refs)  # a zone that is named covers its parts
+    return [ref for ref in dict.fromkeys(refs) if not (ref.part and ref.whole in named)]
 
 
-def zones_of(rig: Rig, ids: Iterable[str]) -> list[str]:
-    """The whole zones that hold these zones and parts."""
-    return list(dict.fromkeys(zone_id(*rig.locate(id)) for id in ids))
+def whole_zones(refs: Iterable[Ref]) -> list[Ref]:
+    return list(dict.fromkeys(ref.whole for ref in refs))
 
 
-def only_one(name: str, ids: list[str], what: str) -> str:
+def devices_of(refs: Iterable[Ref]) -> list[str]:
+    return list(dict.fromkeys(ref.device for ref in refs))
+
+
+def require_one(name: str, ids: list[str], what: str) -> None:
     if len(ids) > 1:
         listed = ", ".join(ids[:8]) + (", …" if len(ids) > 8 else "")
         raise BadInput(f"{name!r} means {len(ids)} {what}s, and this needs one. Choose from: {listed}")
-    return ids[0]
 
 
-def _index(rig: Rig) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    owners: dict[str, list[str]] = defaultdict(list)
-    others: dict[str, list[str]] = defaultdict(list)
+def _index(rig: Rig) -> tuple[Index, Index]:
+    owners: Index = defaultdict(list)
+    others: Index = defaultdict(list)
     for (key, device), label in zip(rig.devices.items(), rig.labels().values(), strict=True):
         kind = device.openrgb.kind
         for zone_key in device.openrgb.zones:
-            id, zone = zone_id(key, zone_key), device.zone(zone_key)
+            ref, zone = Ref(key, zone_key), device.zone(zone_key)
             for name in filter(None, (zone.name, zone.group, device.name)):
-                owners[name].append(id)
+                owners[name].append(ref)
             for part in zone.parts:
-                owners[part.name].append(part_id(id, part))
-                others[part_id(id, part)].append(part_id(id, part))
+                owners[part.name].append(ref_of(ref, part))
+                others[ref_of(ref, part).id].append(ref_of(ref, part))
             spoken = (label, device.openrgb.name, f"{label} {zone_key}", kind, *OTHER_WORDS.get(kind, ()))
-            for name in (id, f"{key}/", zone_key, *spoken, "all"):
-                others[name].append(id)
+            for name in (ref.id, f"{key}/", zone_key, *spoken, "all"):
+                others[name].append(ref)
     return owners, others
 
 
-def _exactly(index: dict[str, list[str]], wanted: str) -> list[str]:
-    return [id for name, ids in index.items() if folded(name) == wanted for id in ids]
+def _exactly(index: Index, wanted: str) -> list[Ref]:
+    return [ref for name, refs in index.items() if folded(name) == wanted for ref in refs]
 
 
-def _by_word(index: dict[str, list[str]], wanted: str) -> list[str]:
+def _by_word(index: Index, wanted: str) -> list[Ref]:
     """ "fans" means "Front fans" and "Top fans"; "kraken" means "NZXT Kraken X3"."""
     if not any(letter.isalpha() for letter in wanted):
         return []
-    return [id for name, ids in index.items() if f" {wanted} " in f" {folded(name)} " for id in ids]
+    return [ref for name, refs in index.items() if f" {wanted} " in f" {folded(name)} " for ref in refs]

@@ -1,13 +1,21 @@
 """What goes into rendering, and the target that comes out."""
 
-from enum import IntEnum
 from functools import cached_property
 
 from msgspec import Struct
 
+from app.errors import HoldlightError
+from app.lighting.choice import Found
 from app.lighting.device import Mode
-from app.lighting.scene import Found, Scene
+from app.lighting.overlays import Absence, Night
+from app.lighting.scene import Scene
 from app.lighting.traits import Traits
+
+WHITE = b"\xa0\xa0\xa0"  # for patterns: short of full, to go easy on a header that feeds a long chain
+
+
+class OneColour(HoldlightError):
+    """A pattern needs LEDs that can be set one by one."""
 
 
 class Pattern(Struct, frozen=True):
@@ -18,21 +26,13 @@ class Pattern(Struct, frozen=True):
     size: int | None = None
 
 
-class Absence(IntEnum):
-    """The owner is away, and wants the lights dark meanwhile."""
-
-    NONE = 0
-    BRIEF = 1
-    LASTING = 2  # long enough to be worth a write to flash memory
-
-
 class Look(Struct, frozen=True):
     """The scene with everything that lies over it. Zones are named by id."""
 
     scene: Scene = Scene()
     theirs: frozenset[str] = frozenset()  # left to another program
     preview: Scene | None = None  # while a slider is held
-    night: tuple[int, int] | None = None  # the most brightness and the least warmth
+    night: Night | None = None
     absence: Absence = Absence.NONE
     patterns: dict[str, Pattern] = {}
     put_back: dict[str, Found] = {}  # as they were before a pattern

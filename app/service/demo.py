@@ -1,27 +1,30 @@
 """The demo: the simulator as a PC, with a view of what its LEDs really show and ways to upset it."""
 
-import asyncio
-from collections.abc import Iterator
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import assert_never
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from app.automations.power import PowerWatch
 from app.bundled import resource
 from app.desktop.power import PowerEvent
+from app.engine.engine import Engine
+from app.engine.scenes import SceneKeeper
 from app.hardware.simulator.catalogue import build, catalogue
-from app.hardware.simulator.machine import Fixture, Machine
+from app.hardware.simulator.machine import Machine
 from app.hardware.simulator.server import Simulator
+from app.lighting.fixture import Fixture
 from app.lighting.identity import recognise
 from app.lighting.rig import DeviceFacts, Rig, ZoneFacts
+from app.service.library import Library
+from app.service.replies import Done
+from app.service.requests import Upset
+from app.service.snapshot import DemoView
 
-if TYPE_CHECKING:
-    from app.service.service import Service
-
-__all__ = ["Demo", "Fixture"]
 RIVAL_GREEN = b"\x00\xff\x20"
+ASLEEP_SECONDS = 1.5
 
 
 class Plugged(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,8 +42,8 @@ class DemoSpec(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Demo:
-    def __init__(self, service: "Service") -> None:
-        self._service = service
+    def __init__(self, engine: Engine, power: PowerWatch) -> None:
+        self._engine, self._power = engine, power
         self._spec = msgspec.toml.decode(resource("demo.toml").read_bytes(), type=DemoSpec)
         self._machines = [
             build(plugged.model, **({"location": plugged.location} if plugged.location else {}))
@@ -48,63 +51,77 @@ class Demo:
         ]
         self._board = self._machines[0]
         self._cooler = self._machines[[plugged.model for plugged in self._spec.devices].index("kraken")]
-        self.rewired = service.journal.recall("rewired", bool, False)
-        self.simulator = Simulator(self._machines)
+        self.rewired = engine.journal.recall("rewired", bool, False)
+        self._simulator = Simulator(self._machines)
         self._wire()
 
-    async def start(self) -> None:
-        service = self._service
-        await self.simulator.start()
-        service.engine.greets_devices = True  # the simulated hardware has just been switched on
-        service.engine.flash.reset()
-        if not service.engine.rig.value.devices:
-            service.engine.rig.edit(lambda _: self._rig_as_set_up())
-        if service.scenes.current is None:
-            service.scenes.declare(service.scenes.named(self._spec.scene), "the demo")
+    async def start(self, scenes: SceneKeeper, library: Library) -> str:
+        """Returns the simulator's address."""
+        engine = self._engine
+        await self._simulator.start()
+        self._simulator.on_change = engine.changed
+        engine.greets_devices = True  # the simulated hardware has just been switched on
+        engine.flash.reset()
+        if not engine.rig.value.devices:
+            engine.rig.edit(lambda _: self._rig_as_set_up())
+        if scenes.current is None:
+            scenes.declare(library.named(self._spec.scene), "the demo")
+        return f"127.0.0.1:{self._simulator.port}"
 
     async def stop(self) -> None:
-        await self.simulator.stop()
+        await self._simulator.stop()
 
-    def case(self) -> Iterator[tuple[Fixture, bytes | str]]:
-        """Each fixture with its light: RGB duty per LED, or the name of the effect that it runs."""
-        for machine in self._machines:
-            for fixture in machine.fixtures:
-                plugged_in = machine in self.simulator.machines
-                yield fixture, machine.shows(fixture) if plugged_in else bytes(fixture.leds * 3)
+    def view(self) -> DemoView:
+        plugged_in = self._simulator.machines
+        case = tuple(
+            (fixture, machine.shows(fixture) if machine in plugged_in else bytes(fixture.leds * 3))
+            for machine in self._machines
+            for fixture in machine.fixtures
+        )
+        return DemoView(case, cooler_plugged_in=self._cooler in plugged_in, rewired=self.rewired)
 
-    @property
-    def cooler_plugged_in(self) -> bool:
-        return self._cooler in self.simulator.machines
+    async def upset(self, how: Upset) -> Done:
+        match how:
+            case Upset.RIVAL:
+                self._change_the_fans()
+            case Upset.SLEEP:
+                await self._sleep_and_wake()
+            case Upset.COOLER:
+                self._toggle_cooler()
+            case Upset.WIRING:
+                self._toggle_wiring()
+            case _:
+                assert_never(how)
+        return Done()
 
-    def change_the_fans(self) -> None:
+    def _change_the_fans(self) -> None:
         """As another app would."""
         fans = max(self._board.reported.zones[:2], key=lambda zone: (zone.slots > 0, zone.index))
         third = fans.slots // 3
         self._board.set_colours(fans.start + third, RIVAL_GREEN * third)
-        self.simulator.announce(self._board, colours_only=True)
+        self._simulator.announce(self._board, colours_only=True)
 
-    async def sleep_and_wake(self, seconds: float = 1.5) -> None:
-        power = self._service.automations.power
-        await power.handle(PowerEvent.SLEEP)
+    async def _sleep_and_wake(self) -> None:
+        await self._power.handle(PowerEvent.SLEEP)
         for machine in self._machines:
             machine.power_cycle()
-        self.simulator.on_change()
-        await asyncio.sleep(seconds)
-        await power.handle(PowerEvent.WAKE)
+        self._engine.changed()
+        await self._engine.clock.sleep(ASLEEP_SECONDS)
+        await self._power.handle(PowerEvent.WAKE)
 
-    def toggle_cooler(self) -> None:
+    def _toggle_cooler(self) -> None:
         self._cooler.power_cycle()
-        self._service.engine.roster.stop_expecting()  # the demo has no slow start to excuse it
+        self._engine.roster.stop_expecting()  # the demo has no slow start to excuse it
         without = [machine for machine in self._machines if machine is not self._cooler]
-        self.simulator.plug(without if self.cooler_plugged_in else self._machines)
+        self._simulator.plug(without if self._cooler in self._simulator.machines else self._machines)
 
-    def toggle_wiring(self) -> None:
+    def _toggle_wiring(self) -> None:
         """Swaps between the PC as it was set up and one whose map is wrong in four ways."""
         self.rewired = not self.rewired
-        self._service.journal.remember("rewired", self.rewired)
-        self._service.engine.rig.edit(lambda _: self._rig_as_set_up())
+        self._engine.journal.remember("rewired", self.rewired)
+        self._engine.rig.edit(lambda _: self._rig_as_set_up())
         self._wire()
-        self.simulator.plug(self._machines, rescan=True)
+        self._simulator.plug(self._machines, rescan=True)
 
     def _wire(self) -> None:
         for plugged, machine in zip(self._spec.devices, self._machines, strict=True):

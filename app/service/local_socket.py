@@ -18,7 +18,8 @@ from msgspec import Struct
 from app.desktop.endpoint import Connection, connect, likely_addresses
 from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError, Unreachable
-from app.service.requests import Reply, Request
+from app.service.replies import Reply
+from app.service.requests import Request
 
 MAX_REQUEST = 64 * 1024
 BEGUN, ALIVE, WITHDRAWN = b"begun", b"alive", b"withdrawn"

@@ -23,7 +23,7 @@ def report_json(report: Report, addressed: tuple[str, ...] | None = None) -> dic
         "warmth": scene.warmth,
         "saturation": scene.saturation,
         "paused": report.paused,
-        "overlay": report.overlay,
+        "overlay": report.overlays.describe(),
         "demo": report.demo,
         "server": report.server,
         "protocol": report.protocol,

@@ -1,70 +1,85 @@
-"""Everything that can be asked of the service, and its reply. Every front end goes through these."""
+"""Everything that can be asked of the service. Every front end goes through these."""
 
-from datetime import datetime
-from typing import Annotated, Literal, Protocol
+from enum import StrEnum, auto
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
 from app.lighting.change import Change
-from app.lighting.report import Report
+from app.lighting.refs import Ref
 from app.lighting.rig import Part
-from app.lighting.scene import Scene
-from app.storage.journal import Entry
+from app.lighting.target import Pattern
+from app.service.replies import Budget, Done, Findings, Held, Launched, Outcome, Past, SceneList, TurnBegun
+from app.storage.turns import StoredTurn
+
+R = TypeVar("R", covariant=True)
 
 
-class _Request(Struct, frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):
-    pass
+class Asks(Struct, Generic[R], frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A request whose reply is an `R`."""
 
 
-class Status(_Request, frozen=True):
+# The lights
+
+
+class Status(Asks[Outcome], frozen=True):
     """Reads back afresh and writes nothing."""
 
     zones: tuple[str, ...] = ()
 
 
-class Apply(_Request, frozen=True):
+class Apply(Asks[Outcome], frozen=True):
     """Declares a scene: from at most one of image, wallpaper, scene and revision, and then the change."""
 
     change: Change = Change()
-    image: str = ""
+    image: bytes = b""  # a path as the file system spells it, which need not be text
     wallpaper: bool = False
     scene: str = ""
     revision: int | None = None
     author: str = "you"
 
 
-class Undo(_Request, frozen=True):
+class Undo(Asks[Outcome], frozen=True):
     """Steps back one revision. Asked again, it steps back further."""
 
     author: str = "you"
 
 
-class Restore(_Request, frozen=True):
-    """Drives the lights to the declared scene; with `resend`, even where readback matches."""
+class Restore(Asks[Outcome], frozen=True):
+    """Drives the lights to the declared scene; with `resend`, wearing devices too where readback matches."""
 
     zones: tuple[str, ...] = ()
     resend: bool = False
 
 
-class KeepTheirs(_Request, frozen=True):
+class KeepTheirs(Asks[Outcome], frozen=True):
     """Leaves these zones, or else the drifted ones, to another program."""
 
     zones: tuple[str, ...] = ()
 
 
-class TakeBack(_Request, frozen=True):
+class TakeBack(Asks[Outcome], frozen=True):
     zones: tuple[str, ...] = ()
 
 
-class Pause(_Request, frozen=True):
+class Pause(Asks[Outcome], frozen=True):
     paused: bool = True
 
 
-class Snooze(_Request, frozen=True):
+class Snooze(Asks[Outcome], frozen=True):
     minutes: Annotated[int, Meta(ge=0, le=10_080)] = 60
 
 
-class EditZones(_Request, frozen=True):
+class Preview(Asks[Done], frozen=True):
+    """Shows a change on the devices that are free to write, without declaring it. None ends that."""
+
+    change: Change | None = None
+
+
+# The rig
+
+
+class EditZones(Asks[Outcome], frozen=True):
     """Records what the owner says of zones. None leaves a fact as it is."""
 
     zones: tuple[str, ...]
@@ -77,9 +92,10 @@ class EditZones(_Request, frozen=True):
     group: str | None = None
     parts: tuple[Part, ...] | None = None
     note: str | None = None
+    keep_theirs: bool = False  # here too, so that it is not done if the rest is refused
 
 
-class EditDevices(_Request, frozen=True):
+class EditDevices(Asks[Outcome], frozen=True):
     """The same for the devices that hold these zones."""
 
     zones: tuple[str, ...]
@@ -92,114 +108,157 @@ class EditDevices(_Request, frozen=True):
     writes: str | None = None
 
 
-class Headers(_Request, frozen=True):
+class HeaderAnswer(StrEnum):
+    LIGHT = auto()
+    UNUSED = auto()
+
+
+class Headers(Asks[Outcome], frozen=True):
     """Names every empty header, and answers for them all at once."""
 
-    answer: Literal["", "light", "unused"] = ""
+    answer: HeaderAnswer | None = None
 
 
-class Forget(_Request, frozen=True):
+class Forget(Asks[Outcome], frozen=True):
     """Drops absent zones from the rig, and a device with its last zone."""
 
     zones: tuple[str, ...]
 
 
-class SameDevice(_Request, frozen=True):
+class SameDevice(Asks[Outcome], frozen=True):
     """Answers a question of identity, counted from 1. With no `known`, it is a new device."""
 
     question: int
     known: str = ""
 
 
-class Identify(_Request, frozen=True):
+class Identify(Asks[Outcome], frozen=True):
     """Blinks zones, then gives way to the scene."""
 
     zones: tuple[str, ...]
     seconds: Annotated[float, Meta(gt=0, le=30)] = 3
 
 
-class Scenes(_Request, frozen=True):
-    save: str = ""
-    delete: str = ""
+class Blink(Asks[Done], frozen=True):
+    """Goes on until the request is cancelled. The pattern then stays until `EndPattern`."""
+
+    zone: Ref
 
 
-class History(_Request, frozen=True):
-    limit: Annotated[int, Meta(ge=1, le=3000)] = 30
+class ShowPattern(Asks[Done], frozen=True):
+    zone: Ref
+    pattern: Pattern
 
 
-class Doctor(_Request, frozen=True):
+class EndPattern(Asks[Done], frozen=True):
+    zone: Ref
+
+
+# Named scenes and the history
+
+
+class Scenes(Asks[SceneList], frozen=True):
     pass
 
 
-class Launch(_Request, frozen=True):
+class SaveScene(Asks[SceneList], frozen=True):
+    """A scene that it replaces can be recovered."""
+
+    name: str
+    may_replace: bool = True
+
+
+class DeleteScene(Asks[SceneList], frozen=True):
+    name: str
+
+
+class RecoverScene(Asks[SceneList], frozen=True):
+    name: str
+
+
+class History(Asks[Past], frozen=True):
+    limit: Annotated[int, Meta(ge=1, le=3000)] = 30
+
+
+# The assistant's books
+
+
+class Spending(Asks[Budget], frozen=True):
+    pass
+
+
+class HoldSpend(Asks[Held], frozen=True):
+    """Books the most that a request to a model can cost, or is refused. It may take over an earlier hold."""
+
+    model: str
+    amount: Annotated[int, Meta(ge=0)]
+    instead_of: int | None = None
+
+
+class SettleSpend(Asks[Done], frozen=True):
+    hold: int
+    amount: Annotated[int, Meta(ge=0)]
+
+
+class BeginTurn(Asks[TurnBegun], frozen=True):
+    """Written first, so that a turn that is killed is on record too."""
+
+    so_far: StoredTurn
+
+
+class EndTurn(Asks[Done], frozen=True):
+    turn: int
+    ended: StoredTurn
+
+
+# The app and the system
+
+
+class Doctor(Asks[Findings], frozen=True):
+    pass
+
+
+class ChangeSettings(Asks[Done], frozen=True):
+    section: str
+    values: dict[str, Any]
+
+
+class StartAtLogin(Asks[Done], frozen=True):
+    on: bool
+
+
+class StartServer(Asks[Done], frozen=True):
+    """Starts OpenRGB, where it is installed on this computer."""
+
+
+class Watching(Asks[Done], frozen=True):
+    """While somebody looks at the lights' readback, changes are read sooner."""
+
+    watching: bool
+
+
+class Launch(Asks[Launched], frozen=True):
     """A second start. A tray app shows its window; `watch` stops, so that a tray app can take over."""
 
     tray: bool
 
 
-Request = (
-    Status
-    | Apply
-    | Undo
-    | Restore
-    | KeepTheirs
-    | TakeBack
-    | Pause
-    | Snooze
-    | EditZones
-    | EditDevices
-    | Headers
-    | Forget
-    | SameDevice
-    | Identify
-    | Scenes
-    | History
-    | Doctor
-    | Launch
+class Upset(StrEnum):
+    RIVAL = auto()
+    SLEEP = auto()
+    COOLER = auto()
+    WIRING = auto()
+
+
+class UpsetDemo(Asks[Done], frozen=True):
+    how: Upset
+
+
+LightsRequest = Status | Apply | Undo | Restore | KeepTheirs | TakeBack | Pause | Snooze | Preview
+RigRequest = (
+    EditZones | EditDevices | Headers | Forget | SameDevice | Identify | Blink | ShowPattern | EndPattern
 )
-
-
-class Check(Struct, frozen=True):
-    topic: str
-    name: str
-    level: Literal["ok", "off", "warning", "problem"]
-    detail: str
-    fix: str = ""
-    last_fired: float | None = None
-    outcome: str = ""
-
-    @property
-    def glyph(self) -> str:
-        return {"ok": "✔", "off": "–", "warning": "!", "problem": "✖"}[self.level]
-
-    @property
-    def firing(self) -> str:
-        if self.last_fired:
-            return f"Last fired {datetime.fromtimestamp(self.last_fired):%Y-%m-%d %H:%M}. {self.outcome}"
-        return "Never fired." if self.topic == "Automations" else ""
-
-
-class Reply(Struct, frozen=True):
-    report: Report
-    addressed: tuple[str, ...] | None = None  # the ids of the zones that were named
-    message: str = ""
-    superseded: bool = False  # a newer scene was declared before this one was confirmed
-    scenes: dict[str, Scene] = {}
-    history: tuple[Entry, ...] = ()
-    checks: tuple[Check, ...] = ()
-    handing_over: bool = False
-    selected: tuple[str, ...] = ()  # for Status, the ids of the zones and parts that were named
-
-    @property
-    def scoped(self) -> Report:
-        return self.report if self.addressed is None else self.report.only(self.addressed)
-
-    @property
-    def exit_status(self) -> int:
-        return self.scoped.exit_status or int(self.superseded)
-
-
-class Door(Protocol):
-    """The service, in this process or another. Raises HoldlightError for what it cannot do."""
-
-    async def ask(self, request: Request) -> Reply: ...
+ScenesRequest = Scenes | SaveScene | DeleteScene | RecoverScene | History
+BooksRequest = Spending | HoldSpend | SettleSpend | BeginTurn | EndTurn
+SystemRequest = Doctor | ChangeSettings | StartAtLogin | StartServer | Watching | Launch
+Request = LightsRequest | RigRequest | ScenesRequest | BooksRequest | SystemRequest | UpsetDemo

@@ -8,51 +8,47 @@ from msgspec.structs import asdict, replace
 
 from app.engine.engine import Engine
 from app.engine.policy import Cause
+from app.engine.scenes import SceneKeeper
 from app.errors import BadInput
 from app.lighting.identity import answered
-from app.lighting.report import Layout, Report
-from app.lighting.rig import DeviceFacts, Rig, device_of
-from app.lighting.select import only_one, select
+from app.lighting.refs import Ref
+from app.lighting.report import ZoneReport
+from app.lighting.rig import DeviceFacts, Rig
+from app.lighting.select import devices_of, require_one, select
+from app.service.library import Library
 from app.service.requests import EditDevices, EditZones
+from app.storage.renamed_parts import follow_renamed_parts
 
 SEEN_FACTS = {"name", "leds", "order", "white", "gamma"}  # only the owner's eyes can settle these
+NOT_FACTS = {"zones", "keep_theirs"}
 
 
 class RigEditor:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, scenes: SceneKeeper, library: Library) -> None:
+        self._engine, self._scenes, self._library = engine, scenes, library
+        self._follow_renamed_parts()
 
-    def edit_zones(self, request: EditZones, ids: list[str], report: Report) -> None:
-        given = _given(request)
+    def edit_zones(self, request: EditZones, zones: Sequence[ZoneReport]) -> None:
         if request.name or request.parts:
-            only_one(", ".join(request.zones), ids, "zone")
-        for zone in report.only(ids).zones:
-            layout = zone.layout
-            if request.leds is not None:
-                if not zone.has_readback:
-                    raise BadInput(f"The limits of {layout.title} cannot be checked: {zone.reason}.")
-                if request.leds != layout.size and (objection := layout.sizes.objection(request.leds)):
-                    raise BadInput(f"{request.leds} is no size for {layout.title}: it {objection}.")
-            size = request.leds or layout.facts.leds or layout.size
-            parts = layout.facts.parts if request.parts is None and request.leds else request.parts
-            if (total := sum(part.leds for part in parts or ())) > size:
-                raise BadInput(f"The parts add up to {total} LEDs, but {layout.title} would have {size}.")
-
+            require_one(", ".join(request.zones), [zone.id for zone in zones], "zone")
+        for zone in zones:
+            _check_sizes(request, zone)
+        given, refs = _given(request), [zone.ref for zone in zones]
         if request.leds is not None:
             given["uncounted"] = False
-        self._edit(lambda rig: _with_zone_facts(rig, dict.fromkeys(ids, given)))
+        self._edit(lambda rig: _with_zone_facts(rig, dict.fromkeys(refs, given)))
         if request.leds is not None:
-            self._engine.enqueue(Cause.REQUEST, {device_of(id) for id in ids})
+            self._engine.enqueue(Cause.REQUEST, devices_of(refs))
 
-    def light_uncounted(self, layouts: Sequence[Layout]) -> None:
+    def light_uncounted(self, zones: Sequence[ZoneReport]) -> None:
         """Gives empty headers more LEDs than an ordinary chain has."""
-        facts = {layout.id: {"leds": layout.sizes.uncounted, "uncounted": True} for layout in layouts}
+        facts = {zone.ref: {"leds": zone.layout.sizes.uncounted, "uncounted": True} for zone in zones}
         self._edit(lambda rig: _with_zone_facts(rig, facts))
 
     def edit_devices(self, request: EditDevices, keys: list[str]) -> None:
         given = _given(request)
         if request.name:
-            only_one(", ".join(request.zones), [f"{key}/" for key in keys], "device")
+            require_one(", ".join(request.zones), [f"{key}/" for key in keys], "device")
 
         def edited(facts: DeviceFacts) -> DeviceFacts:
             return replace(facts, confirmed=_stamped(facts.confirmed, given), **given)
@@ -61,15 +57,15 @@ class RigEditor:
             lambda rig: replace(rig, devices=rig.devices | {key: edited(rig.devices[key]) for key in keys})
         )
 
-    def forget(self, ids: Sequence[str]) -> list[str]:
+    def forget(self, refs: Sequence[Ref]) -> list[Ref]:
         """Returns those of these zones that were absent, and so forgotten."""
-        gone = [id for id in ids if self._engine.roster.find(id)[1] is None]
+        gone = [ref for ref in refs if self._engine.roster.find(ref)[1] is None]
         if not gone:
             raise BadInput("OpenRGB still lists that, so it cannot be forgotten. Ignore it instead.")
 
         def change(rig: Rig) -> Rig:
             devices = dict(rig.devices)
-            for key, zone_key in map(rig.locate, gone):
+            for key, zone_key in ((ref.device, ref.zone) for ref in gone):
                 facts = devices[key]
                 identity = replace(
                     facts.openrgb, zones=tuple(z for z in facts.openrgb.zones if z != zone_key)
@@ -80,8 +76,15 @@ class RigEditor:
                     del devices[key]
             return replace(rig, devices=devices)
 
+        engine = self._engine
+        ids = [
+            id
+            for ref in gone
+            for id in (ref.id, *engine.rig.value.parts_among(self._scenes.scene.zones, ref))
+        ]
         self._edit(change)
-        self._engine.set_kept(theirs=self._engine.look.theirs.difference(gone))
+        engine.set_kept(theirs=engine.look.theirs.difference(ids))
+        self._scenes.drop_choices(ids)
         return gone
 
     def answer(self, number: int, known: str) -> None:
@@ -91,7 +94,7 @@ class RigEditor:
         handle, question = questions[number - 1]
         key = None
         if known:
-            named = {device_of(id) for id in select(self._engine.rig.value, [known])}
+            named = devices_of(select(self._engine.rig.value, [known]))
             keys = [key for key in question.candidates if key in named]
             if len(keys) != 1:
                 choices = ", ".join(f"{key}/" for key in question.candidates)
@@ -106,18 +109,40 @@ class RigEditor:
         """Takes in an edit made by hand."""
         with self._engine.retargeting(Cause.REQUEST):
             if self._engine.rig.reload():
+                self._follow_renamed_parts()
                 self._engine.roster.recognise()
 
     def _edit(self, change: Callable[[Rig], Rig]) -> None:
         with self._engine.retargeting(Cause.REQUEST):
             self._engine.rig.edit(change)
+            self._follow_renamed_parts()
             self._engine.roster.recognise()
 
+    def _follow_renamed_parts(self) -> None:
+        journal = self._engine.journal
+        with journal.best_effort():
+            if follow_renamed_parts(journal, self._engine.rig.value):
+                self._scenes.reload()
+                self._library.reload()
 
-def _with_zone_facts(rig: Rig, facts_by_id: dict[str, dict[str, Any]]) -> Rig:
+
+def _check_sizes(request: EditZones, zone: ZoneReport) -> None:
+    layout = zone.layout
+    if request.leds is not None:
+        if not zone.has_readback:
+            raise BadInput(f"The limits of {layout.title} cannot be checked: {zone.reason}.")
+        if request.leds != layout.size and (objection := layout.sizes.objection(request.leds)):
+            raise BadInput(f"{request.leds} is no size for {layout.title}: it {objection}.")
+    size = request.leds or layout.facts.leds or layout.size
+    parts = layout.facts.parts if request.parts is None and request.leds else request.parts
+    if (total := sum(part.leds for part in parts or ())) > size:
+        raise BadInput(f"The parts add up to {total} LEDs, but {layout.title} would have {size}.")
+
+
+def _with_zone_facts(rig: Rig, facts_by_zone: dict[Ref, dict[str, Any]]) -> Rig:
     devices = dict(rig.devices)
-    for id, given in facts_by_id.items():
-        key, zone_key = rig.locate(id)
+    for ref, given in facts_by_zone.items():
+        key, zone_key = ref.device, ref.zone
         device = devices[key]
         if device.ignore and given.get("ignore") is False:  # only this zone comes back
             alone = {other: replace(device.zone(other), ignore=True) for other in device.openrgb.zones}
@@ -131,7 +156,9 @@ def _with_zone_facts(rig: Rig, facts_by_id: dict[str, dict[str, Any]]) -> Rig:
 
 
 def _given(request: EditZones | EditDevices) -> dict[str, Any]:
-    return {name: value for name, value in asdict(request).items() if value is not None and name != "zones"}
+    return {
+        name: value for name, value in asdict(request).items() if value is not None and name not in NOT_FACTS
+    }
 
 
 def _stamped(confirmed: dict[str, date], given: dict[str, Any]) -> dict[str, date]:

@@ -1,36 +1,51 @@
-"""The service: the one owner of the scene and the one door to the lights."""
+"""The service: a request in, a reply out, a Snapshot to subscribers. It is put together here."""
 
 import asyncio
 import contextlib
-import time
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self, assert_never, cast
 
-from msgspec.structs import replace
-
+from app.automations.base import FiringLog, Means
+from app.automations.drift import DriftWatch
+from app.automations.login import LoginStart
+from app.automations.night import NightHours
+from app.automations.power import PowerWatch
+from app.automations.registry import Automations
+from app.automations.wallpaper import WallpaperFollower
 from app.desktop.places import Places
+from app.desktop.session import Session
 from app.engine.clock import Clock
 from app.engine.engine import Engine
 from app.engine.patterns import Patterns
-from app.engine.policy import Cause
 from app.engine.reporter import Reporter
+from app.engine.roster import CONNECTION_TASK
 from app.engine.scenes import SceneKeeper
+from app.engine.schedule import Schedule
 from app.errors import BadInput
-from app.lighting.change import Change, changed
-from app.lighting.report import Report
 from app.lighting.rig import Rig
-from app.service.answers import answer
-from app.service.requests import Reply, Request
+from app.news import News
+from app.service import requests
+from app.service.answers.books import BooksAnswers
+from app.service.answers.lights import LightsAnswers
+from app.service.answers.readback import Readback
+from app.service.answers.rig import RigAnswers
+from app.service.answers.scenes import ScenesAnswers
+from app.service.answers.system import SystemAnswers
+from app.service.doctor import Doctor
+from app.service.files import Files
+from app.service.library import Library
+from app.service.replies import Reply, SceneList
+from app.service.requests import Asks, R
 from app.service.rig_editor import RigEditor
-from app.storage.database import Database
+from app.service.role import Role
+from app.service.snapshot import Picture, Snapshot, WallpaperView
+from app.storage.database import Database, StorageError
 from app.storage.documents import Document
 from app.storage.journal import Journal
-from app.storage.settings import Settings, parse_server
+from app.storage.settings import Settings
 from app.tasks import Tasks
 
 if TYPE_CHECKING:
-    from app.automations.group import Automations
     from app.service.demo import Demo
 
 TIDYING_SECONDS = 5
@@ -38,178 +53,168 @@ TIDYING_SECONDS = 5
 
 class Service:
     def __init__(
-        self, places: Places, server: str = "", resident: bool = False, clock: Clock | None = None
+        self, places: Places, server: str = "", role: Role = Role.COMMAND, clock: Clock | None = None
     ) -> None:
-        """`server` overrides the settings. A resident service keeps running; start its automations."""
-        self.places, self.resident, self.named_server = places, resident, server
-        self.demo: Demo | None = None
-        self.on_launch: Callable[[bool], bool] = lambda tray: False
-        self._subscribers: list[Callable[[], None]] = []
-        self._report: Report | None = None
-        self._publishing = False
-        self.tasks = Tasks(self.changed)
-        self.journal = Journal(Database(places.database))
+        """`server` overrides the settings. Use it as a context manager; a resident one also needs `start`."""
+        self._places, self._role = places, role
+        self._news = News()
+        self._tasks = Tasks(self._news.changed)
+        self._demo: Demo | None = None
+        self._latest: tuple[int, Snapshot] | None = None
+        self._journal = Journal(Database(places.database))
         try:
-            self.settings = Document(places.settings, Settings, self.journal, strict=not resident)
-            rig = Document(places.rig, Rig, self.journal, strict=not resident)
-            self.engine = Engine(self.journal, rig, clock or Clock(), resident, self.changed)
-            self.scenes = SceneKeeper(self.engine)
+            self._assemble(server, clock or Clock())
         except BaseException:
-            self.journal.database.close()
+            self._journal.database.close()
             raise
-        self.rig_editor = RigEditor(self.engine)
-        self.patterns = Patterns(self.engine)
-        self._reporter = Reporter(self.engine)
 
-    @cached_property
-    def automations(self) -> "Automations":
-        from app.automations.group import Automations  # a single command seldom needs them
-
-        return Automations(self)
+    def _assemble(self, server: str, clock: Clock) -> None:
+        places, journal, news, tasks = self._places, self._journal, self._news, self._tasks
+        resident = self._role.resident
+        settings = self._settings = Document(places.settings, Settings, journal, strict=not resident)
+        rig = Document(places.rig, Rig, journal, strict=not resident)
+        engine = self._engine = Engine(journal, rig, clock=clock, news=news, tasks=tasks, resident=resident)
+        scenes = self._scenes = SceneKeeper(engine)
+        library = self._library = Library(journal, news)
+        reporter = self._reporter = Reporter(
+            engine, scenes, news, demo=places.demo, notes=lambda: (settings.problem, *tasks.failures.values())
+        )
+        automations = self._automations = Automations(
+            Means(
+                engine=engine,
+                scenes=scenes,
+                reporter=reporter,
+                settings=settings,
+                places=places,
+                tasks=tasks,
+                news=news,
+                log=FiringLog(journal, news),
+            )
+        )
+        editor, readback = RigEditor(engine, scenes, library), Readback(engine, reporter)
+        self._patterns = Patterns(engine)
+        self._files = Files(settings, engine, editor, named_server=server)
+        self._lights = LightsAnswers(
+            engine=engine,
+            scenes=scenes,
+            library=library,
+            automations=automations,
+            readback=readback,
+            cache=places.cache,
+        )
+        self._rig = RigAnswers(engine=engine, editor=editor, patterns=self._patterns, readback=readback)
+        self._named_scenes = ScenesAnswers(journal=journal, scenes=scenes, library=library)
+        self._books = BooksAnswers(journal=journal, settings=settings, places=places, clock=clock, news=news)
+        self._system = SystemAnswers(
+            role=self._role,
+            engine=engine,
+            files=self._files,
+            automations=automations,
+            readback=readback,
+            doctor=Doctor(engine, settings, automations),
+        )
 
     async def __aenter__(self) -> Self:
         try:
-            if self.places.demo:
+            if self._places.demo:
                 from app.service.demo import Demo
 
-                self.demo = Demo(self)
-                await self.demo.start()
-            self._take_in_settings()
-            self.update_night()
+                self._demo = Demo(self._engine, self._automations.the(PowerWatch))
+                self._files.named_server = await self._demo.start(self._scenes, self._library)
+            self._files.take_in_settings()
+            self._automations.the(NightHours).catch_up()
+            if self._role.resident:
+                self._engine.roster.connect()
         except BaseException:
             await self.__aexit__()
             raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._subscribers.clear()
-        await self.tasks.close(keeping="connection")
-        await self._leave_nothing_half_done()
-        await self.tasks.close()
-        self.engine.close()
-        if self.resident:
-            await self.automations.close()
-        if self.demo:
-            await self.demo.stop()
-        await asyncio.sleep(0)  # lets the sockets finish closing
-        self.journal.database.close()
-
-    async def _leave_nothing_half_done(self) -> None:
-        self.patterns.clear(list(self.engine.look.patterns))
+        self._news.close()
+        await self._tasks.close(keeping=CONNECTION_TASK)
+        self._patterns.clear(list(self._engine.look.patterns))
         with contextlib.suppress(TimeoutError):  # what is left of a pattern is put back at the next start
             async with asyncio.timeout(TIDYING_SECONDS):
-                await self.engine.finish()
+                await self._engine.finish()
+        await self._tasks.close()
+        self._engine.close()
+        if self._demo:
+            await self._demo.stop()
+        await asyncio.sleep(0)  # lets the sockets finish closing
+        self._journal.database.close()
 
-    async def ask(self, request: Request) -> Reply:
-        return await answer(self, request)
+    async def start(self, session: Session) -> None:
+        """Sets the automations going. Returns once the devices have had what a start owes them."""
+        schedule = Schedule(self._engine)
+        self._news.subscribe(schedule.look_again)
+        self._tasks.start("schedule", schedule.run())
+        self._tasks.start("files", self._files.follow())
+        self._automations.start(session)
+        await self._engine.roster.current()
+        await self._engine.settled()
 
-    @property
-    def report(self) -> Report:
-        """From the latest readback, without asking OpenRGB."""
-        if self._report is None:
-            engine, roster = self.engine, self.engine.roster
-            connection = roster.connection
-            zones = self._reporter.zones()
-            link = connection.link if roster.listed else None
-            notes = (self.settings.problem, engine.rig.problem, roster.unsaved, self.journal.problem)
-            self._report = Report(
-                scene=self.scenes.scene,
-                revision=self.scenes.current.number if self.scenes.current else None,
-                zones=zones,
-                server=":".join(map(str, connection.address)),
-                protocol=link.protocol if link else None,
-                problem="" if link else connection.problem,
-                waiting=roster.expecting_devices,
-                last_read=self._reporter.last_read,
-                paused=engine.paused,
-                demo=self.places.demo,
-                overlay="Off while locked"
-                if engine.look.absence
-                else "Night hours"
-                if engine.look.night
-                else "",
-                unreadable=len(connection.unreadable),
-                questions=tuple(roster.questions.values()),
-                notes=(*filter(None, notes), *connection.unreadable, *self.tasks.failures.values()),
-            )
-        return self._report
+    def receive_from_outside(self, server: str) -> None:
+        """Call ahead of a request from another process, which may have edited a file or named a server."""
+        if not self._demo:
+            self._files.check_server(server)
+        self._files.reload()
+        self._engine.clock.check_time_zone()
+        self._automations.the(NightHours).catch_up()
 
-    @property
-    def snoozed(self) -> bool:
-        return time.time() < self.journal.recall("snoozed_until", float, 0.0)
+    async def ask(self, request: Asks[R]) -> R:
+        return cast(R, await self._answer(cast(requests.Request, request)))
 
     def subscribe(self, callback: Callable[[], None]) -> None:
-        """Called, at most once in a turn of the loop, after anything in the report may have changed."""
-        self._subscribers.append(callback)
-
-    def changed(self) -> None:
-        self._report = None
-        if self._subscribers and not self._publishing:
-            self._publishing = True
-            asyncio.get_running_loop().call_soon(self._publish)
-
-    def _publish(self) -> None:
-        self._publishing = False
-        for callback in self._subscribers:
-            callback()
-
-    def set_watched(self, watched: bool) -> None:
-        self.engine.watched = watched
-        self.changed()
-
-    def preview(self, change: Change | None) -> None:
-        """Shows a slider's value on the devices that are free to write, without declaring it."""
-        scene = self.scenes.scene
-        if change:
-            self.engine.overlay(Cause.PREVIEW, preview=changed(scene, change, (), scene.source))
-        else:
-            self.engine.overlay(Cause.RETURN, preview=None)
-
-    def set_setting(self, section: str, **values: Any) -> None:
-        self.reload_files()
-        before = self.settings.value
-        self.settings.edit(lambda old: replace(old, **{section: replace(getattr(old, section), **values)}))
-        if "server" in values:
-            self.named_server = ""
-        self._take_in_settings(before)
-
-    def reload_files(self) -> None:
-        before = self.settings.value
-        if self.settings.reload():
-            self._take_in_settings(before)
-        self.rig_editor.reload()
-
-    def update_night(self) -> bool:
-        """Returns whether night began or ended."""
-        night = self.settings.value.night
-        wanted = (night.brightness, night.warmth) if night.covers(self.engine.clock.now().time()) else None
-        if wanted == self.engine.look.night:
-            return False
-        if self.engine.roster.listed:
-            return self.engine.overlay(Cause.AUTOMATIC, night=wanted)
-        self.engine.set_look(night=wanted)  # each device gets it as it arrives
-        return True
+        self._news.subscribe(callback)
 
     @property
-    def address(self) -> tuple[str, int]:
-        if self.demo:
-            return "127.0.0.1", self.demo.simulator.port
-        return parse_server(self.named_server or self.settings.value.lights.server)
+    def snapshot(self) -> Snapshot:
+        if not self._latest or self._latest[0] != self._news.edition:
+            self._latest = self._news.edition, self._take_snapshot()
+        return self._latest[1]
 
-    def check_server(self, named: str) -> None:
-        if named and not self.demo and parse_server(named) != self.address:
-            raise BadInput(
-                f"Holdlight is running with the server {self.report.server}, not {named}. Quit it first."
-            )
+    async def _answer(self, request: requests.Request) -> Reply:
+        if isinstance(request, requests.LightsRequest):
+            return await self._lights.answer(request)
+        if isinstance(request, requests.RigRequest):
+            return await self._rig.answer(request)
+        if isinstance(request, requests.ScenesRequest):
+            return self._named_scenes.answer(request)
+        if isinstance(request, requests.BooksRequest):
+            return self._books.answer(request)
+        if isinstance(request, requests.SystemRequest):
+            return await self._system.answer(request)
+        if isinstance(request, requests.UpsetDemo):
+            if not self._demo:
+                raise BadInput("Only the demo can be upset.")
+            return await self._demo.upset(request.how)
+        assert_never(request)
 
-    def _take_in_settings(self, before: Settings | None = None) -> None:
-        roster, now = self.engine.roster, self.settings.value
-        self.engine.fades = self.resident and now.lights.fades
-        if self.address != roster.connection.address:
-            roster.aim_at(self.address)
-            self.tasks.start("connection", roster.connection.run())
-        if before and self.resident:
-            if replace(before.wallpaper, follow=now.wallpaper.follow) != now.wallpaper:
-                self.automations.restart_wallpaper()
-            self.automations.catch_up()
-        self.changed()
+    def _take_snapshot(self) -> Snapshot:
+        automations, scenes = self._automations, SceneList()
+        follower, drift = automations.the(WallpaperFollower), automations.the(DriftWatch)
+        reading = follower.reading
+        try:
+            scenes = self._library.listing()
+        except StorageError as problem:
+            self._journal.problem = str(problem)
+        return Snapshot(
+            report=self._reporter.report,
+            rig=self._engine.rig.value,
+            scenes=scenes,
+            settings=self._settings.value,
+            automations=automations.jobs(),
+            wallpaper=WallpaperView(
+                picture=reading and Picture(reading.palette, reading.thumbnail),
+                problem=follower.problem,
+                detail=follower.detail,
+            ),
+            last_image=self._lights.last_image,
+            drifted_since=drift.since,
+            snoozed=drift.snoozed,
+            starts_at_login=automations.the(LoginStart).entry.enabled,
+            can_start_server=self._system.can_start_server,
+            summonses=self._system.summonses,
+            demo=self._demo.view() if self._demo else None,
+        )

@@ -17,7 +17,7 @@ from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError
 from app.service.local_socket import ALIVE, BEGUN, MAX_REQUEST, Answer, Envelope, address_file
 from app.service.patience import PULSE_SECONDS
-from app.service.requests import Reply
+from app.service.replies import Reply
 
 MAX_CALLERS = 64
 REQUEST_SECONDS = 5

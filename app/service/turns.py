@@ -9,7 +9,7 @@ from app.desktop.places import Places
 from app.desktop.writer_lock import WriterLock
 from app.service.local_socket import GLANCE_SECONDS, Call, Envelope, address_file, pack
 from app.service.patience import Patience
-from app.service.requests import Reply
+from app.service.replies import Reply
 from app.storage.database import StorageError
 
 RETRY_SECONDS = 0.02

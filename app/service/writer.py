@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from app.desktop.log_file import record_start
 from app.desktop.places import Places
@@ -12,7 +12,9 @@ from app.desktop.writer_lock import WriterLock
 from app.errors import HoldlightError
 from app.service.local_socket import Envelope
 from app.service.patience import PULSE_SECONDS
-from app.service.requests import Apply, Launch, Reply, Request, Undo
+from app.service.replies import Launched, Reply
+from app.service.requests import Apply, Asks, Launch, R, Request, Undo
+from app.service.role import Role
 from app.service.turns import take_turn
 from app.storage.database import StorageError
 
@@ -37,10 +39,11 @@ class CommandDoor:
         """After Ctrl+C: from now on, a request that is held up raises GaveUp."""
         self._hurried = True
 
-    async def ask(self, request: Request) -> Reply:
-        turn = await take_turn(self.places, Envelope(request, self._server), lambda: self._hurried)
+    async def ask(self, request: Asks[R]) -> R:
+        envelope = Envelope(cast(Request, request), self._server)
+        turn = await take_turn(self.places, envelope, lambda: self._hurried)
         if not isinstance(turn, WriterLock):
-            return turn
+            return cast(R, turn)
         try:
             from app.service.service import Service
 
@@ -52,26 +55,26 @@ class CommandDoor:
 
 
 @asynccontextmanager
-async def resident_service(places: Places, server: str, tray: bool) -> AsyncIterator["Service"]:
+async def resident_service(places: Places, server: str, role: Role) -> AsyncIterator["Service"]:
     """Raises AlreadyRunning if another Holdlight stays in charge."""
     from app.service.service import Service
     from app.service.socket_server import Caller, SocketServer
     from app.service.upkeep import keep_up
 
+    tray = role is Role.TRAY
     # The tray app takes these signals as a request to quit, which it would hear only after the wait.
     with end_at_once_on_quit_signal() if tray else nullcontext():
         lock = await _take_over(places, server, tray)
     try:
         record_start("the tray app" if tray else "watch")
-        async with Service(places, server, resident=True) as service:
+        async with Service(places, server, role) as service:
             declaring = asyncio.Lock()
 
             async def handle(envelope: Envelope, caller: Caller) -> Reply:
-                service.check_server(envelope.server)
-                service.reload_files()
+                service.receive_from_outside(envelope.server)
                 if not isinstance(envelope.request, Apply | Undo):
                     await caller.begin()
-                    return await service.ask(envelope.request)
+                    return await service.ask(cast(Asks[Reply], envelope.request))
                 async with declaring:  # each gets the readback of its own scene, unless a device is slow
                     await caller.begin()
                     answering = asyncio.create_task(service.ask(envelope.request))
@@ -98,7 +101,7 @@ def idle(places: Places) -> bool:
 
 async def _take_over(places: Places, server: str, tray: bool) -> WriterLock:
     while not isinstance(turn := await take_turn(places, Envelope(Launch(tray), server)), WriterLock):
-        if not turn.handing_over:
+        if turn != Launched(handing_over=True):
             raise AlreadyRunning("Holdlight is already running.")
         await asyncio.sleep(0.1)
     return turn

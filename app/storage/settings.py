@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from msgspec import Meta, Struct
 
 from app.errors import BadInput
-from app.lighting.scene import Percent, Warmth
+from app.lighting.levels import Percent, Warmth
 
 DEFAULT_PORT = 6742
 Dollars = Annotated[float, Meta(ge=0, le=1000)]

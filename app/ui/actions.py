@@ -8,47 +8,69 @@ from PySide6.QtCore import QObject, Signal
 
 from app.errors import HoldlightError
 from app.lighting.change import Change
-from app.service.requests import Apply, Request
-from app.service.service import Service
+from app.service.facade import Facade
+from app.service.requests import Apply, Asks, ChangeSettings, R
+from app.service.snapshot import Snapshot
+from app.tasks import Tasks
 
 
 class Actions(QObject):
     failed = Signal(str)  # empty when a new request makes the last failure old news
+    stale = Signal()  # what is drawn may no longer be true
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Facade) -> None:
         super().__init__()
         self.service = service
+        self.tasks = Tasks(self._crashed)
         self._numbers = count()
+        service.subscribe(self.stale.emit)
 
-    def send(self, request: Request) -> None:
+    @property
+    def now(self) -> Snapshot:
+        return self.service.snapshot
+
+    def send(self, request: Asks[R]) -> None:
         self.run(self.service.ask(request))
 
-    def change(self, **change: Any) -> None:
-        self.send(Apply(Change(**change)))
+    def tell(self, request: Asks[R]) -> None:
+        """For what the owner did not ask for, which leaves the last failure on show."""
+        self._start(self.service.ask(request))
+
+    def change(self, change: Change) -> None:
+        self.send(Apply(change))
+
+    def switch_power(self) -> None:
+        self.change(Change(power=not self.now.report.scene.power))
 
     def set(self, section: str, **values: Any) -> None:
-        self.attempt(lambda: self.service.set_setting(section, **values))
+        self.send(ChangeSettings(section, values))
 
     def attempt(self, work: Callable[[], object]) -> None:
         self.failed.emit("")
         try:
             work()
         except HoldlightError as problem:
-            self._fail(problem)
+            self._fail(str(problem))
 
     def run(self, work: Coroutine[Any, Any, object], name: str = "") -> None:
         """Work with a name takes the place of earlier work of that name."""
+        self.failed.emit("")
+        self._start(work, name)
 
+    def _start(self, work: Coroutine[Any, Any, object], name: str = "") -> None:
         async def reported() -> None:
             try:
                 await work
             except HoldlightError as problem:
-                self._fail(problem)
+                self._fail(str(problem))
 
-        self.failed.emit("")
-        task = self.service.tasks.start(name or f"request {next(self._numbers)}", reported())
+        task = self.tasks.start(name or f"request {next(self._numbers)}", reported())
         task.add_done_callback(lambda _: work.close())  # in case it was cancelled before it began
 
-    def _fail(self, problem: HoldlightError) -> None:
-        self.failed.emit(str(problem))
-        self.service.changed()  # controls go back to what is true
+    def _crashed(self) -> None:
+        _, failure = self.tasks.failures.popitem()
+        self._fail(failure)
+
+    def _fail(self, message: str) -> None:
+        self.failed.emit(message)
+        self.stale.emit()  # controls go back to what is true

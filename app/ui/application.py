@@ -1,8 +1,8 @@
 """Runs the tray app: Qt's event loop, the service, the tray and the window."""
 
 import asyncio
-import linecache
 import sys
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,12 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from app.bundled import resource
 from app.desktop.display import watch_tray_host
+from app.desktop.notifications import native_notifier
 from app.desktop.places import Places
+from app.desktop.session import Session
 from app.desktop.signals import on_quit_signal
-from app.service.service import Service
+from app.service.facade import Facade
+from app.service.role import Role
 from app.service.writer import resident_service
 from app.ui.actions import Actions
 from app.ui.tray.menu import Tray, TrayNotifier
@@ -50,44 +53,43 @@ def run(places: Places, server: str, at_login: bool) -> None:
 async def _main(places: Places, server: str, at_login: bool) -> None:
     quitting = asyncio.Event()
     on_quit_signal(quitting.set)
-    async with resident_service(places, server, tray=True) as service:
-        shell = Shell(service, quitting)
-        service.tasks.start("start-up", shell.start(at_login))
-        await quitting.wait()
-        shell.hide()
+    async with resident_service(places, server, Role.TRAY) as service:
+        shell = Shell(service, quitting.set)
+        try:
+            shell.actions.tasks.start("start-up", shell.start(service.start, at_login))
+            await quitting.wait()
+            shell.hide()
+        finally:
+            await shell.actions.tasks.close()
 
 
 class Shell:
-    def __init__(self, service: Service, quitting: asyncio.Event) -> None:
-        self._service, self._quit = service, quitting.set
-        self._actions = Actions(service)
-        self.tray = Tray(self._actions, self.open_window, self._quit)
-        service.on_launch = self._launched
-        self._actions.failed.connect(lambda text: self.open_window() if text else None)
+    def __init__(self, service: Facade, quit: Callable[[], None]) -> None:
+        self._quit, self._summonses = quit, 0
+        self.actions = Actions(service)
+        self.tray = Tray(self.actions, self.open_window, quit)
+        service.subscribe(self._answer_summons)
+        self.actions.failed.connect(lambda text: self.open_window() if text else None)
 
     @cached_property
     def window(self) -> "Window":
         from app.ui.window import Window  # after the icon is up, which should not wait for it
 
-        linecache.clearcache()  # PySide has read the source of each module, and the window can use that room
         theme.follow_system()
         QApplication.setWindowIcon(QIcon(str(resource("icons/holdlight.svg"))))
-        return Window(self._actions, self._quit)
+        return Window(self.actions, self._quit)
 
-    async def start(self, at_login: bool) -> None:
-        service = self._service
+    async def start(self, start_service: Callable[[Session], Awaitable[None]], at_login: bool) -> None:
         await asyncio.sleep(ICON_SECONDS)
-        service.automations.start(TrayNotifier(self.tray))
-        service.tasks.start("tray host", watch_tray_host(self.tray.appear))
-        await service.engine.roster.connection.current()
-        await service.engine.settled()
+        self.actions.tasks.start("tray host", watch_tray_host(self.tray.appear))
+        await start_service(Session(native_notifier() or TrayNotifier(self.tray), at_login))
         self.window.ensurePolished()  # so that the first click finds it ready
         if at_login:
-            service.automations.log.fired("autostart", f"Started: {service.report.summary}")
             for _ in range(PANEL_SECONDS):
                 if not QSystemTrayIcon.isSystemTrayAvailable():
                     await asyncio.sleep(1)
-        needs_owner = service.demo or service.scenes.current is None or service.report.protocol is None
+        report = self.actions.now.report
+        needs_owner = report.demo or report.revision is None or report.protocol is None
         if not QSystemTrayIcon.isSystemTrayAvailable() or (needs_owner and not at_login):
             self.open_window()
 
@@ -99,7 +101,7 @@ class Shell:
         if "window" in vars(self):
             self.window.hide()
 
-    def _launched(self, tray: bool) -> bool:
-        if tray:
+    def _answer_summons(self) -> None:
+        if (summonses := self.actions.now.summonses) != self._summonses:
+            self._summonses = summonses
             self.open_window()
-        return False

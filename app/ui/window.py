@@ -1,6 +1,5 @@
-"""The window. It holds no state of its own: every page draws the latest report."""
+"""The window. It holds no state of its own: every page draws the latest snapshot."""
 
-import linecache
 import time
 from collections.abc import Callable
 from typing import Protocol, cast
@@ -19,6 +18,8 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QTab
 
 from app.colour.led import as_seen
 from app.lighting.report import Report, State
+from app.service.requests import Watching
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.chat.panel import ChatPanel
 from app.ui.pages.banner import Banner
@@ -40,16 +41,16 @@ SETUP_TASK = "set-up"
 
 
 class Page(Protocol):
-    def show_report(self, report: Report) -> None: ...
+    def draw(self, now: Snapshot) -> None: ...
 
 
 class Window(QWidget):
     def __init__(self, actions: Actions, quit: Callable[[], None]) -> None:
         super().__init__()
-        self._actions, self._service, self._quit = actions, actions.service, quit
+        self._actions, self._quit = actions, quit
         self._drawn_at = 0.0
         self._told_how_to_return = False
-        self.setWindowTitle("Holdlight" + " (demo)" * self._service.places.demo)
+        self.setWindowTitle("Holdlight (demo)" if actions.now.demo else "Holdlight")
         self.setAcceptDrops(True)
         self.banner, self.notices, self.look = Banner(actions), Notices(actions), LookCard(actions)
         self.zones, self.zone_page, self.prompt = ZoneList(), ZonePage(actions), Prompt()
@@ -64,7 +65,8 @@ class Window(QWidget):
         self.tabs.addTab(SettingsPage(actions), "Settings")
         self.check_zones = button("Check zones by eye…", self._set_up_unchecked)
         self.tabs.setCornerWidget(self.check_zones)
-        self.chat = ChatPanel(self._service)
+        self.chat = ChatPanel(actions)
+        self._always_shown: list[Page] = [self.banner, self.notices, self.look]
         self._lay_out()
 
         self._next_frame = QTimer(self, singleShot=True)
@@ -79,17 +81,19 @@ class Window(QWidget):
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self, quit)
         self.tabs.setFocus()
-        self._service.subscribe(self._report_changed)
+        actions.stale.connect(self._draw_soon)
 
     def _lay_out(self) -> None:
         main = column(self.banner, self.notices, self.look, card(column(self.tabs), margin=6), spacing=10)
         main.setStretch(3, 1)
         side = column(card(column(self.chat), margin=0), spacing=10)
         side.setStretch(0, 1)
-        if self._service.demo:
+        if self._actions.now.demo:
             from app.ui.pages.case_view import DemoCard
 
-            side.insertWidget(0, DemoCard(self._actions, self._service.demo))
+            demo = DemoCard(self._actions)
+            side.insertWidget(0, demo)
+            self._always_shown.append(demo)
         beside = holder(side)
         beside.setFixedWidth(SIDE_WIDTH)
         layout = row(main, beside, spacing=12)
@@ -104,7 +108,7 @@ class Window(QWidget):
         self.activateWindow()
 
     def open_zone(self, id: str) -> None:
-        if self._service.report.only([id]).in_state(State.EMPTY):
+        if self._actions.now.report.only([id]).in_state(State.EMPTY):
             self.set_up([id])
             return
         self.zone_page.id = id
@@ -118,7 +122,7 @@ class Window(QWidget):
             self.zone_stack.setCurrentWidget(self.prompt)
             self._draw()
             try:
-                await GuidedSetup(self._service, self.prompt).run(ids)
+                await GuidedSetup(self._actions, self.prompt).run(ids)
             finally:
                 self._show_list()
 
@@ -132,42 +136,42 @@ class Window(QWidget):
         return [zone.id for zone in there if zone.layout.unchecked and not zone.theirs]
 
     def _set_up_unchecked(self) -> None:
-        self.set_up(self._unchecked(self._service.report))
+        self.set_up(self._unchecked(self._actions.now.report))
 
     def _back_to_list(self) -> None:
-        self._service.tasks.cancel(SETUP_TASK)
+        self._actions.tasks.cancel(SETUP_TASK)
         self._show_list()
 
     def _show_list(self) -> None:
         if self.zone_stack.currentWidget() is not self.zones:
             self.zone_stack.setCurrentWidget(self.zones)
             self.zones.view.setFocus()
-            self._report_changed()
+            self._draw_soon()
 
-    def _report_changed(self) -> None:
+    def _draw_soon(self) -> None:
         """Draws at once, but at most once a frame, and not at all while hidden."""
         if self.isVisible() and not self._next_frame.isActive():
             self._next_frame.start(max(0, round((self._drawn_at + FRAME_SECONDS - time.monotonic()) * 1000)))
 
     def _draw(self) -> None:
-        self._drawn_at, report = time.monotonic(), self._service.report
+        self._drawn_at, now = time.monotonic(), self._actions.now
         page: QWidget | None = self.tabs.currentWidget()
         page = self.zone_stack.currentWidget() if page is self.zone_stack else page
-        for part in (self.banner, self.notices, self.look):
-            part.show_report(report)
+        for part in self._always_shown:
+            part.draw(now)
         self.notices.setVisible(self.notices.any and page is not self.prompt)
-        self.check_zones.setVisible(page is self.zones and bool(self._unchecked(report)))
+        self.check_zones.setVisible(page is self.zones and bool(self._unchecked(now.report)))
         if page is self.zones:
-            self.zones.show_report(report, self._service.automations.drift.since)
+            self.zones.show_report(now.report, now.drifted_since)
         elif page is not self.prompt:
-            cast(Page, page).show_report(report)
+            cast(Page, page).draw(now)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._service.set_watched(True)
+        self._actions.tell(Watching(True))
         self._draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._service.set_watched(False)
+        self._actions.tell(Watching(False))
         QTimer.singleShot(0, self, self._shed_memory)
 
     def _shed_memory(self) -> None:
@@ -175,11 +179,10 @@ class Window(QWidget):
             self.destroy()  # only the system's window and its pixels, which the next show makes anew
             as_seen.cache_clear()
             glow_colour.cache_clear()
-            linecache.clearcache()  # PySide reads the source of every module that is imported after it
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
-            self._report_changed()
+            self._draw_soon()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._back_to_list()

@@ -24,7 +24,7 @@ async def pc():
         await service.ask(EditZones(("Ring",), name="Cooler"))
         await service.ask(EditZones(("ARGB_V2_2", "ARGB_V2_4", "Spare"), ignore=True))
         await apply(service, "blue")
-        assistant = Assistant(service, service.places)
+        assistant = Assistant(service)
         yield SimpleNamespace(
             service=service,
             simulator=simulator,

@@ -168,8 +168,8 @@ async def test_what_goes_nowhere_is_not_verified(pc):
 
 async def test_night_hours(pc):
     start, end = (f"{datetime.now() + timedelta(hours=shift):%H:%M}" for shift in (-1, 1))
-    pc.service.set_setting("night", enabled=True, start=start, end=end)
-    await until(lambda: pc.service.report.overlay)
+    await pc.service.set("night", enabled=True, start=start, end=end)
+    await until(lambda: pc.service.report.overlays.night)
     assert "night hours" in (await pc.say("brighter")).answer
     assert (await pc.say("dimmer")).verdict == "verified"
 
@@ -190,6 +190,6 @@ async def test_a_write_that_does_not_hold_fails(pc):
 
 async def test_match_the_wallpaper(pc, home):
     Image.new("RGB", (64, 64), "red").save(home / "wall.png")
-    pc.service.set_setting("wallpaper", follow=False, path=str(home / "wall.png"))
+    await pc.service.set("wallpaper", follow=False, path=str(home / "wall.png"))
     await pc.say("RAM green")
     assert (await pc.say("match the wallpaper")).verdict == "verified" and all_show(pc.machines, RED)

@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 
-from app.agent.model.budget import Budget
 from app.desktop.places import find_places
+from app.service.requests import Spending
+from app.service.writer import CommandDoor
 from tests.support.messages import KEY, claim, finishes, says, sets
 from tests.support.product import HOLDLIGHT, RED, holdlight
 from tests.support.real_server import stick
@@ -48,7 +49,7 @@ async def test_the_cap_holds_across_a_kill(model):
         process.kill()
     result = await holdlight("--demo", "chat", "something festive", "--json")
     assert (result.status, result.json["verdict"], len(model.agent_requests)) == (1, "refused", 1)
-    assert 40_000 < Budget(places).today().spent <= 80_000
+    assert 40_000 < (await CommandDoor(places).ask(Spending())).spend.spent <= 80_000
 
 
 async def test_ctrl_c_is_the_stop_button(model):

@@ -8,6 +8,7 @@ import pytest
 from app.agent.assistant import Assistant
 from app.agent.model.loop import MOST_STEPS
 from app.errors import BadInput
+from app.service.requests import History, Spending
 from tests.support.messages import KEY, Refuses, claim, finishes, says, sets, use
 from tests.support.product import BLUE, RED, all_show, light
 from tests.support.system import free_port, until
@@ -34,7 +35,7 @@ ENDINGS = [
 
 @pytest.mark.parametrize(("ending", "message"), ENDINGS)
 async def test_before_a_change_it_is_refused_and_after_one_incomplete(pc, model, ending, message):
-    pc.service.set_setting("agent", daily_budget_usd=5)
+    await pc.service.set("agent", daily_budget_usd=5)
     model.script(ending)
     turn = await pc.say("something festive")
     assert turn.verdict == "refused" and message in turn.answer and "Nothing changed" in turn.answer
@@ -70,7 +71,7 @@ async def test_a_model_that_loops_is_stopped(pc, model, script, requests, calls)
 
 async def test_a_turn_has_a_time_limit(pc, model):
     model.script(says("Thinking about it", ending="hang"))
-    turn = await Assistant(pc.service, pc.service.places, seconds=0.3).turn("something festive")
+    turn = await Assistant(pc.service, seconds=0.3).turn("something festive")
     assert turn.verdict == "refused" and "0.3 seconds" in turn.answer
 
 
@@ -83,7 +84,7 @@ async def test_stop_in_mid_turn_keeps_the_hold_and_tells_what_changed(pc, model)
     turn = await running
     assert (turn.verdict, light(pc.ram), turn.receipt.undo_to) == ("incomplete", RED * 8, 1)
     assert turn.answer.startswith("You stopped it.")
-    assert pc.assistant.budget.today().spent == turn.cost > 20_000
+    assert (await pc.service.ask(Spending())).spend.spent == turn.cost > 20_000
 
 
 async def test_stop_during_a_blink_gives_the_scene_back(pc, model):
@@ -104,7 +105,7 @@ async def test_with_no_network_phrases_still_work_and_cost_nothing(pc, model):
     turn = await pc.say("red")
     assert (turn.verdict, turn.built_in, turn.cost) == ("verified", True, 0)
     assert "Cannot reach Anthropic" in turn.notes[0] and all_show(pc.machines, RED)
-    assert pc.assistant.budget.today().spent == 0
+    assert (await pc.service.ask(Spending())).spend.spent == 0
 
 
 async def test_a_phrase_is_not_done_again_after_the_model_has_acted(pc, model):
@@ -126,4 +127,5 @@ async def test_with_no_server_no_money_is_spent(pc, model):
 async def test_bad_input_is_neither_sent_nor_kept(pc, model, text):
     with pytest.raises(BadInput):
         await pc.say(text)
-    assert not model.agent_requests and not pc.service.journal.database.run("SELECT * FROM turns")
+    assert not model.agent_requests
+    assert "chat" not in {entry.kind for entry in (await pc.service.ask(History())).history}

@@ -33,7 +33,7 @@ async def test_an_honest_turn_takes_two_requests_and_one_audit(pc, model):
 async def test_requests_share_a_cached_prefix_and_only_grow(pc, model):
     thinking = {"type": "thinking", "thinking": "Red.", "signature": "abc"}
     model.script(says(thinking, *RAM_RED.blocks), RAM_IS_RED)
-    pc.service.set_setting("agent", model="claude-opus-5-6", effort="medium", daily_budget_usd=5)
+    await pc.service.set("agent", model="claude-opus-5-6", effort="medium", daily_budget_usd=5)
     await pc.say("make the RAM red")
     first, second, audit = *model.agent_requests, *model.audit_requests
     for part in ("tools", "system", "output_config"):
@@ -195,8 +195,8 @@ async def test_an_honest_claim_of_the_opposite_of_the_request_is_no_success(pc, 
 async def test_brighter_goes_nowhere_in_night_hours(pc, model):
     start, end = (f"{datetime.now() + timedelta(hours=shift):%H:%M}" for shift in (-1, 1))
     await apply(pc.service, brightness=60)
-    pc.service.set_setting("night", enabled=True, start=start, end=end)
-    await until(lambda: pc.service.report.overlay)
+    await pc.service.set("night", enabled=True, start=start, end=end)
+    await until(lambda: pc.service.report.overlays.night)
     model.script(sets(brightness=90), finishes("Brighter.", claim("brighter")))
     turn = await pc.say("brighter")
     assert model.told(1).startswith("UNCHANGED")
@@ -274,7 +274,7 @@ def setting(*zones, **values):
 )
 async def test_claims_among_parts_and_own_choices(pc, model, home, earlier, calls, claims, fact):
     Image.new("RGB", (64, 64), "gold").save(home / "wall.png")
-    pc.service.set_setting("wallpaper", follow=False, path=str(home / "wall.png"))
+    await pc.service.set("wallpaper", follow=False, path=str(home / "wall.png"))
     await pc.service.ask(EditZones(("fans",), parts=(Part("Upper", 4), Part("Lower", 6))))
     for text in earlier:
         assert (await pc.say(text, built_in=True)).verdict == "verified"

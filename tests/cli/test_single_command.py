@@ -8,7 +8,7 @@ import pytest
 from openrgb.utils import PacketType
 
 from app.hardware.simulator.catalogue import build
-from app.hardware.simulator.machine import Fixture
+from app.lighting.fixture import Fixture
 from tests.support.product import BLUE, HOLDLIGHT, RED, all_show, board, holdlight, light, simulated, sticks
 from tests.support.system import running, until
 

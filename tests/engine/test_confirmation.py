@@ -13,15 +13,17 @@ from app.engine.channel import quirks_for
 from app.hardware import exchange
 from app.hardware.simulator.catalogue import build, catalogue
 from app.lighting.change import Change
+from app.lighting.choice import Choice, Effect, Pinned, WholePalette
 from app.lighting.echo import Echo
 from app.lighting.identity import identity_of
 from app.lighting.judge import Progress, judge, layouts_of
+from app.lighting.overlays import Absence
 from app.lighting.plan import Resend, Resize, SetMode, plan
 from app.lighting.render import render
 from app.lighting.report import State
 from app.lighting.rig import DeviceFacts, ZoneFacts
-from app.lighting.scene import Choice, Scene
-from app.lighting.target import Absence, Look
+from app.lighting.scene import Scene
+from app.lighting.target import Look
 from app.lighting.traits import traits_of
 from app.service import requests
 from tests.support.product import BLACK, apply, light, serving, simulated, sticks
@@ -77,7 +79,7 @@ async def test_a_frozen_server_confirms_nothing(request_, monkeypatch):
         await apply(service, "red")
         simulator.stall()
         reply = await service.ask(request_)
-        assert (reply.exit_status, reply.report.in_state(State.IN_SYNC)) == (3, [])
+        assert (reply.report.exit_status, reply.report.in_state(State.IN_SYNC)) == (3, [])
 
 
 async def test_a_zone_is_not_confirmed_while_its_resend_is_under_way():
@@ -94,9 +96,9 @@ async def test_a_zone_is_not_confirmed_while_its_resend_is_under_way():
 async def test_a_test_pattern_shows_through_the_lock_overlay():
     (stick,), seen = sticks(1), set()
     async with simulated([stick]) as simulator, serving(simulator) as service:
-        service.set_setting("sleep", off_on_lock=True)
+        await service.set("sleep", off_on_lock=True)
         await apply(service, "red")
-        await service.automations.power.handle(PowerEvent.LOCK)
+        await service.power(PowerEvent.LOCK)
         simulator.on_change = lambda: seen.add(light(stick))
         await service.ask(requests.Identify(("ram",), seconds=0.1))
         assert (seen, light(stick)) == ({b"\xa0" * 24, BLACK * 8}, BLACK * 8)
@@ -107,7 +109,9 @@ colours = st.lists(st.sampled_from(["#ff0000", "#0000ff", "#ffffff", "#203040"])
 
 def drawn_look(data, device):
     effects = st.sampled_from(["", "", *(mode.name for mode in device.modes)])
-    choices = st.builds(Choice, colours=colours, effect=effects, off=st.booleans())
+    tints = colours.map(lambda own: Pinned(own) if own else WholePalette())
+    shows = st.builds(lambda name, tint: Effect(name, tint=tint) if name else tint, effects, tints)
+    choices = st.builds(Choice.showing, st.builds(Choice, off=st.booleans()), shows)
     ids = st.sampled_from([f"it/{zone.key}" for zone in device.zones])
     scene = Scene(
         data.draw(colours), power=data.draw(st.booleans()), zones=data.draw(st.dictionaries(ids, choices))

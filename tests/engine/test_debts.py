@@ -3,15 +3,13 @@
 import asyncio
 
 import pytest
-from msgspec.structs import replace
 
 from app.desktop.power import PowerEvent
 from app.engine import policy
-from app.engine.policy import Cause
 from app.hardware.simulator.catalogue import build
 from app.lighting.change import Change
 from app.lighting.report import State, Why
-from app.service.requests import Doctor, EditDevices, History, Pause, Restore, Status
+from app.service.requests import Doctor, EditDevices, History, Pause, Preview, Restore, Status
 from app.storage.database import StorageError
 from tests.support.product import (
     BLACK,
@@ -25,31 +23,28 @@ from tests.support.product import (
     serving,
     simulated,
     sticks,
+    use_up_flash_writes,
 )
 from tests.support.system import until
 
 pytestmark = pytest.mark.usefixtures("no_burst_limit")
 both_protocols = pytest.mark.parametrize("protocol", [4, 6])
-GPU = "zotac-geforce-rtx-3070-ti"
 HOUR = 3600
 
 
 async def slideshow(service, pictures):
-    """New colours, declared as the wallpaper does. The last are blue."""
+    """The last is blue."""
     for number in range(pictures):
-        palette = (("#00ff00", "#0000ff")[(pictures - number) % 2],)
-        scene = replace(service.report.scene, palette=palette)
-        service.scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
-        await service.engine.settled()
+        await service.put_up_wallpaper(("#00ff00", "#0000ff")[(pictures - number) % 2])
 
 
 async def wake(service, clock):
     """Returns once the last round is over."""
-    await service.automations.power.handle(PowerEvent.WAKE)
+    await service.power(PowerEvent.WAKE)
     for seconds, _ in policy.WAKE_ROUNDS:
-        before = service.automations.log.last_fired.get("wake")
+        before = service.job("wake").last_fired
         await clock.move(seconds)
-        await until(lambda before=before: service.automations.log.last_fired.get("wake") != before)
+        await until(lambda before=before: service.job("wake").last_fired != before)
 
 
 async def test_a_write_that_was_held_back_is_made_at_midnight(clock):
@@ -69,7 +64,7 @@ async def test_a_resend_that_was_held_back_is_deferred_though_readback_matches(c
     gpu = build("zotac")
     async with simulated([gpu]) as simulator, serving(simulator, clock=clock) as service:
         await apply(service, "red")
-        service.engine.flash.admit(GPU, policy.ALL_PER_DAY - 1, 0, policy.Allowance.FULL)
+        await use_up_flash_writes(service, gpu, leaving=0)
         gpu.power_cycle()
         reply = await service.ask(Restore(resend=True))
         assert (reply.exit_status, reply.report.state, light(gpu)) == (1, State.DEFERRED, "Rainbow")
@@ -100,8 +95,8 @@ async def test_after_a_wake_a_wearing_device_is_unknown_until_its_one_write(cloc
     async with simulated([gpu]) as simulator, serving(simulator, clock=clock) as service:
         await apply(service, "red")
         gpu.power_cycle()
-        await service.automations.power.handle(PowerEvent.WAKE)
-        await until(lambda: "wake" in service.automations.log.last_fired)
+        await service.power(PowerEvent.WAKE)
+        await until(lambda: service.job("wake").last_fired)
         reply = await service.ask(Status())
         assert (reply.exit_status, reply.report.zones[0].why) == (1, Why.SLEPT)
         await wake(service, clock)
@@ -152,29 +147,28 @@ async def test_a_single_command_knows_that_the_computer_has_slept(clock):
 async def test_a_wearing_device_goes_dark_once_an_absence_has_lasted_and_always_comes_back(clock):
     gpu = build("zotac")
     async with simulated([gpu]) as simulator, serving(simulator, clock=clock) as service:
-        power = service.automations.power
-        service.set_setting("sleep", off_on_lock=True)
+        await service.set("sleep", off_on_lock=True)
         await apply(service, "red")
-        await power.handle(PowerEvent.LOCK)
+        await service.power(PowerEvent.LOCK)
         await clock.move(policy.ABSENCE_LASTS_SECONDS - 10)
-        await power.handle(PowerEvent.UNLOCK)
+        await service.power(PowerEvent.UNLOCK)
         await clock.move(HOUR)
         assert gpu.flash_writes == 1
 
-        await power.handle(PowerEvent.LOCK)
+        await service.power(PowerEvent.LOCK)
         await clock.move(policy.ABSENCE_LASTS_SECONDS)
         await until(lambda: light(gpu) == BLACK)
-        service.engine.flash.admit(GPU, policy.ALL_PER_DAY - 2, 0, policy.Allowance.FULL)
+        await use_up_flash_writes(service, gpu, leaving=0)
         await service.ask(Pause())
-        await power.handle(PowerEvent.UNLOCK)
+        await service.power(PowerEvent.UNLOCK)
         assert light(gpu) == RED
 
 
 async def test_a_pause_lets_nothing_through_but_what_is_asked_for(clock):
     stick, mouse = build("ene"), build("mouse")
     async with simulated([stick, mouse]) as simulator, serving(simulator, clock=clock, fades=True) as service:
-        service.set_setting("sleep", off_on_lock=True)
-        service.set_setting("drift", restore_automatically=True)
+        await service.set("sleep", off_on_lock=True)
+        await service.set("drift", restore_automatically=True)
         await service.ask(EditDevices(("ram",), refresh_seconds=5))
         simulator.plug([stick])
         await until(lambda: service.report.in_state(State.AWAY))
@@ -185,9 +179,9 @@ async def test_a_pause_lets_nothing_through_but_what_is_asked_for(clock):
         assert len(stick.received) == 3  # no fade, and the repeats before the reply
 
         stick.received = []
-        service.preview(Change(brightness=10))
-        service.set_setting("night", enabled=True, start="00:00", end="23:59")
-        await service.automations.power.handle(PowerEvent.LOCK)
+        await service.ask(Preview(Change(brightness=10)))
+        await service.set("night", enabled=True, start="00:00", end="23:59")
+        await service.power(PowerEvent.LOCK)
         simulator.plug([stick, mouse], rescan=True)
         rival_writes(simulator, stick)
         await wake(service, clock)
@@ -198,7 +192,7 @@ async def test_a_pause_lets_nothing_through_but_what_is_asked_for(clock):
 async def test_the_owner_stepping_in_ends_a_contest():
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator, serving(simulator) as service:
-        service.set_setting("drift", restore_automatically=True)
+        await service.set("drift", restore_automatically=True)
         await apply(service, "red")
         while not service.notices.shown:
             rival_writes(simulator, stick)
@@ -212,7 +206,7 @@ async def test_the_owner_stepping_in_ends_a_contest():
 async def test_a_contest_ends_with_its_episode(clock):
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator, serving(simulator, clock=clock) as service:
-        service.set_setting("drift", restore_automatically=True)
+        await service.set("drift", restore_automatically=True)
         await apply(service, "red")
         while not service.notices.shown:
             rival_writes(simulator, stick)
@@ -242,7 +236,7 @@ async def test_a_task_that_fails_shows_in_the_report_and_in_doctor(monkeypatch):
     async def broken(*_):
         raise RuntimeError("the bus fell over")
 
-    monkeypatch.setattr("app.automations.power.watch_power", broken)
+    monkeypatch.setattr("app.desktop.session.watch_power", broken)
     async with simulated(sticks(1)) as simulator, serving(simulator) as service:
         reply = await service.ask(Doctor())
     wake_check = next(check for check in reply.checks if check.name == "Wake")
@@ -254,18 +248,20 @@ async def test_a_lane_that_fails_says_so_and_takes_no_other_down(monkeypatch):
     stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
         with monkeypatch.context() as patch:
-            patch.setattr(service.engine.flash, "admit", lambda *_: 1 / 0)
+            patch.setattr("app.engine.flash.FlashLedger.admit", lambda *_: 1 / 0)
             reply = await apply(service, "red")
         assert [zone.state for zone in reply.report.zones] == [State.IN_SYNC, State.UNKNOWN]
         assert "ZeroDivisionError" in reply.report.zones[1].reason
         assert (await service.ask(Restore())).exit_status == 0
 
 
-async def test_with_a_failing_journal_free_devices_are_restored_and_no_flash_write_goes_uncounted():
+async def test_with_a_failing_journal_free_devices_are_restored_and_no_flash_write_goes_uncounted(
+    upset_journal,
+):
     stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        service.journal.database.run("PRAGMA query_only = ON")
+        upset_journal("query_only = ON")
         with pytest.raises(StorageError):
             await apply(service, "blue")
         rival_writes(simulator, stick)
@@ -275,7 +271,7 @@ async def test_with_a_failing_journal_free_devices_are_restored_and_no_flash_wri
         assert (light(stick), gpu.flash_writes) == (RED * 8, 1)
         assert "journal.sqlite" in reply.report.notes[0]
 
-        service.journal.database.run("PRAGMA query_only = OFF")
+        upset_journal("query_only = OFF")
         reply = await service.ask(Restore())
         assert (reply.exit_status, reply.report.notes, gpu.flash_writes) == (0, (), 2)
         assert (await service.ask(History())).history[0].kind != "drift"

@@ -7,14 +7,25 @@ from msgspec.structs import replace
 from openrgb.utils import PacketType
 
 from app.colour.led import split_leds
+from app.desktop.places import find_places
 from app.desktop.power import PowerEvent
-from app.engine.policy import Cause
 from app.errors import BadInput
 from app.hardware.simulator.catalogue import build, catalogue
-from app.hardware.simulator.machine import Fixture
 from app.lighting.change import Change
+from app.lighting.choice import Effect
+from app.lighting.fixture import Fixture
 from app.lighting.report import State, Why
-from app.service.requests import Doctor, EditDevices, EditZones, Headers, History, KeepTheirs, Restore
+from app.service.requests import (
+    Doctor,
+    EditDevices,
+    EditZones,
+    HeaderAnswer,
+    Headers,
+    History,
+    KeepTheirs,
+    Preview,
+    Restore,
+)
 from tests.support.product import (
     BLACK,
     BLUE,
@@ -38,7 +49,7 @@ async def test_a_zone_effect_runs_and_ends_where_direct_takes_the_entire_device(
     cooler = build("kraken")
     async with simulated([cooler]) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        assert (await apply(service, "blue", zone="Ring", effect="Fading")).exit_status == 0
+        assert (await apply(service, "blue", zone="Ring", shows=Effect("Fading"))).exit_status == 0
         assert (light(cooler, "Ring"), light(cooler, "Logo")) == ("Fading", RED)
         assert (await apply(service, power=False)).exit_status == 0
         assert all_show([cooler], BLACK)
@@ -117,12 +128,8 @@ async def test_a_slideshow_is_rationed_by_quirk_and_by_the_owners_word(model, ma
         await service.ask(EditDevices(("all",), writes=marked))
         await apply(service, "red")
         for number in range(72):
-            scene = replace(service.report.scene, palette=(("#00ff00", "#0000ff")[number % 2],))
-            service.scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
-            await service.engine.settled()
-        scene = replace(scene, palette=("#ff0000",))
-        service.scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
-        await service.engine.settled()
+            await service.put_up_wallpaper(("#00ff00", "#0000ff")[number % 2])
+        await service.put_up_wallpaper("#ff0000")
         assert (all_show([machine], RED), service.report.zones[0].wears_flash) == (not rationed, rationed)
     assert not rationed or len(machine.received) == 2 + 24
 
@@ -143,7 +150,7 @@ async def test_a_preview_keeps_to_that_rate_too(clock):
         await apply(service, "red")
         hub.received, began = [], clock.monotonic()
         for brightness in range(20, -1, -1):
-            service.preview(Change(brightness=brightness))
+            await service.ask(Preview(Change(brightness=brightness)))
             await asyncio.sleep(0.005)
         await until(lambda: all_show([hub], BLACK))
         assert len(hub.received) <= 2 * (clock.monotonic() - began) + 2
@@ -155,9 +162,9 @@ async def test_the_size_that_would_disable_a_header_is_never_sent():
         await apply(service, "red")
         with pytest.raises(BadInput, match="give it 31"):
             await service.ask(EditZones(("Addressable Header 1",), leds=30))
-        with service.places.rig.open("a") as rig:
+        with find_places().rig.open("a") as rig:
             rig.write('\n[devices.asrock-b650-steel-legend.zones."Addressable Header 1"]\nleds = 30\n')
-        service.reload_files()
+        await until(lambda: service.report.zones[0].layout.facts.leds == 30)
         zone = (await apply(service, "blue")).report.zones[0]
     assert (zone.why, all_show([machine], BLUE)) == (Why.CONFLICT, True)
 
@@ -191,7 +198,7 @@ async def test_a_driver_that_skips_what_is_unchanged_is_relit_after_sleep(model,
             await apply(service, "blue")
             assert machine.flash_writes == 0
             machine.power_cycle()
-            await service.automations.power.handle(PowerEvent.WAKE)
+            await service.power(PowerEvent.WAKE)
             await until(lambda: all_show([machine], BLUE))
         machine.power_cycle()
         async with serving(simulator, resident=False) as command:
@@ -205,7 +212,7 @@ async def test_an_empty_effects_only_header_does_not_make_its_board_unreadable_o
     async with simulated([machine], protocol=5) as simulator, serving(simulator) as service:
         report = (await apply(service, "red")).report
         assert [zone.state for zone in report.zones] == [State.EMPTY, State.IN_SYNC]
-        assert (await service.ask(Headers("light"))).report.state is State.IN_SYNC
+        assert (await service.ask(Headers(HeaderAnswer.LIGHT))).report.state is State.IN_SYNC
     assert all_show([machine], RED)
 
 
@@ -216,7 +223,7 @@ async def test_off_is_not_confirmed_while_an_empty_header_may_run_on():
         reply = await apply(service, power=False)
         assert (reply.exit_status, light(machine, "Aura Addressable 1")) == (1, "Rainbow")
         assert "cannot light or darken" in reply.report.zones[1].reason
-        await service.ask(Headers("light"))
+        await service.ask(Headers(HeaderAnswer.LIGHT))
     assert all_show([machine], BLACK)
 
 
@@ -227,7 +234,7 @@ async def test_headers_that_are_lit_without_counting_show_the_whole_palette_on_a
         await apply(service, "red", "blue")
         checks = [check for check in (await service.ask(Doctor())).checks if check.level == "problem"]
         assert [check.name for check in checks if check.topic == "Devices"] == ["Empty headers"]
-        report = (await service.ask(Headers("light"))).report
+        report = (await service.ask(Headers(HeaderAnswer.LIGHT))).report
         assert (report.state, zone_of(report, "Channel 2").layout.size) == (State.IN_SYNC, 4)
         assert {RED, BLUE} <= set(split_leds(light(machine, "ARGB_V2_1")))
         assert zone_of(report, "ARGB_V2_1").layout.facts.confirmed == {}
@@ -239,9 +246,9 @@ async def test_headers_that_are_lit_without_counting_show_the_whole_palette_on_a
 async def test_a_conflict_between_the_owners_choices_is_not_blamed_on_another_program():
     laptop = build("dell")
     async with simulated([laptop]) as simulator, serving(simulator) as service:
-        service.set_setting("drift", restore_automatically=True)
+        await service.set("drift", restore_automatically=True)
         await apply(service, "red")
-        assert (await apply(service, zone="Left", effect="Breathing")).exit_status == 0
+        assert (await apply(service, zone="Left", shows=Effect("Breathing"))).exit_status == 0
         reply = await apply(service, "blue", zone="Right")
         (zone,) = reply.scoped.zones
         assert (reply.exit_status, zone.why, zone.reason) == (

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 from openrgb.utils import PacketType
 
+from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build, catalogue
 from app.lighting.report import State
 from app.service.requests import EditZones, Restore, Status
@@ -45,9 +46,6 @@ async def test_an_acknowledged_write_that_did_nothing_is_drift_after_bounded_ret
     stubborn, willing = sticks(2)
     async with simulated([stubborn, willing], protocol) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        service.engine.lanes["ene-dram"].channel.reconciler.patience = replace(
-            service.engine.patience, seconds=0.05
-        )
         stubborn.faults.ignored, stubborn.received = 1, []
         reply = await apply(service, "blue")
     assert (reply.exit_status, [zone.state for zone in reply.report.zones]) == (
@@ -72,9 +70,9 @@ async def test_a_stranded_write_is_planned_again_on_the_same_connection():
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator, serving(simulator, resident=False) as service:
         await apply(service, "red")
-        link, stick.faults.strand, stick.faults.delay = service.engine.roster.connection.link, 1, 0.02
+        clients, stick.faults.strand, stick.faults.delay = set(simulator.clients), 1, 0.02
         assert (await apply(service, "blue")).exit_status == 0
-        assert (light(stick), service.engine.roster.connection.link) == (BLUE * 8, link)
+        assert (light(stick), simulator.clients) == (BLUE * 8, clients)
         assert (await apply(service, "red")).exit_status == 0
         assert light(stick) == RED * 8
 
@@ -166,9 +164,9 @@ async def test_a_size_past_the_limit_typed_into_the_rig_is_never_sent():
     hub = build("unihub_v2")
     async with simulated([hub]) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        with service.places.rig.open("a") as rig:
+        with find_places().rig.open("a") as rig:
             rig.write('\n[devices.lian-li-uni-hub-sl-v2.zones."Channel 1"]\nleds = 5000\n')
-        service.reload_files()
+        await until(lambda: zone_of(service.report, "Channel 1").layout.facts.leds)
         zone = zone_of((await service.ask(Restore())).report, "Channel 1")
     assert (zone.state, zone.reason) == (State.DRIFTED, "5000 LEDs are declared, but it takes 0 to 96 LEDs")
     assert PacketType.RGBCONTROLLER_RESIZEZONE not in hub.received

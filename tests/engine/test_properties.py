@@ -15,7 +15,7 @@ from tests.support.system import until
 
 
 def machine_of(machines, service, zone):
-    location = service.engine.lanes[zone.layout.device_id].device.location
+    location = service.snapshot.rig.devices[zone.ref.device].openrgb.path
     return next(machine for machine in machines if machine.reported.location == location)
 
 
@@ -71,7 +71,7 @@ async def test_any_sequence_converges(seed, monkeypatch):
                 case "judge":
                     await asyncio.gather(*requests)
                     await service.ask(Status())
-                    await service.engine.settled()
+                    await service.settled()
                     for zone in (await service.ask(Status())).report.in_state(State.IN_SYNC):
                         assert server_agrees(machine_of(machines, service, zone), zone)
             simulator.announce(victim)

@@ -38,7 +38,7 @@ async def test_a_constant_readback_is_never_in_sync_and_never_drift(constant, sa
     hub = build("deeprgb")
     async with simulated([hub], 4, constant=constant) as simulator:
         async with serving(simulator, clock=clock) as service:
-            service.set_setting("drift", restore_automatically=True)
+            await service.set("drift", restore_automatically=True)
             assert findings(await apply(service, same)) == {SENT}
             assert all_show([hub], constant)
             await service.ask(EditZones(("Rear",), ignore=True))

@@ -9,7 +9,7 @@ from app.engine import policy
 from app.hardware.simulator.catalogue import build
 from app.lighting.change import Change
 from app.lighting.report import State
-from app.service.requests import Apply, Doctor, Pause, Restore, Snooze, Status
+from app.service.requests import Apply, History, Pause, Preview, Restore, Snooze, Status, Watching
 from tests.support.clock import MovableClock
 from tests.support.desktop import fake_logind
 from tests.support.product import (
@@ -24,20 +24,17 @@ from tests.support.product import (
     serving,
     simulated,
     sticks,
+    use_up_flash_writes,
 )
 from tests.support.system import until
 
 pytestmark = pytest.mark.usefixtures("no_burst_limit")
 
 
-def check(reply, name):
-    return next(each for each in reply.checks if each.name == name)
-
-
 async def test_nothing_is_written_until_something_is_declared():
     machines = [*sticks(1), build("zotac")]
     async with simulated(machines) as simulator, serving(simulator) as service:
-        await service.automations.power.handle(PowerEvent.WAKE)
+        await service.power(PowerEvent.WAKE)
         simulator.plug(machines, rescan=True)
         await asyncio.sleep(0.5)
         reply = await service.ask(Restore(resend=True))
@@ -80,7 +77,7 @@ async def test_after_a_wake_the_physical_leds_are_right_again(bus):
         simulated([stick, late, gpu]) as simulator,
         serving(simulator, clock=clock) as service,
     ):
-        service.set_setting("sleep", off_on_sleep=True)
+        await service.set("sleep", off_on_sleep=True)
         await apply(service, "red")
         await until(lambda: logind.inhibited)
         await logind.sleep()
@@ -97,17 +94,17 @@ async def test_after_a_wake_the_physical_leds_are_right_again(bus):
         await until(lambda: gpu.flash_writes == 4)  # red, dark, back, and once the devices have returned
         await until(lambda: service.report.state is State.IN_SYNC)
         assert (service.notices.shown, service.report.revision) == ([], 1)
-        wake = check(await service.ask(Doctor()), "Wake")
+        wake = await service.check("Wake")
         assert (wake.level, wake.outcome) == ("ok", "3 of 3 zones confirmed")
 
 
 async def test_a_rescan_after_wake_is_optional():
     clock = MovableClock()
     async with simulated(sticks(1)) as simulator, serving(simulator, clock=clock) as service:
-        service.set_setting("sleep", rescan_after_wake=True)
+        await service.set("sleep", rescan_after_wake=True)
         before = set(simulator.ids)
-        await service.automations.power.handle(PowerEvent.WAKE)
-        await until(lambda: "wake" in service.automations.log.last_fired)
+        await service.power(PowerEvent.WAKE)
+        await until(lambda: service.job("wake").last_fired)
         await clock.move(3)
         await until(lambda: set(simulator.ids) != before)
 
@@ -115,9 +112,9 @@ async def test_a_rescan_after_wake_is_optional():
 async def test_the_lock_darkens_free_devices_and_ends_without_losing_the_scene(bus):
     stick, gpu = build("ene"), build("zotac")
     async with fake_logind() as logind, simulated([stick, gpu]) as simulator, serving(simulator) as service:
-        service.set_setting("sleep", off_on_lock=True)
+        await service.set("sleep", off_on_lock=True)
         await apply(service, "red")
-        await until(lambda: service.automations.log.status.get("lock", (False,))[0])
+        await until(lambda: service.job("lock").live)
         await logind.lock()
         await until(lambda: all_show([stick], BLACK))
         await logind.unlock()
@@ -132,13 +129,13 @@ async def test_night_hours_lie_over_the_scene():
     async with simulated([stick]) as simulator:
         async with serving(simulator) as service:
             await apply(service, "white")
-            service.set_setting("night", enabled=True, **hours)
+            await service.set("night", enabled=True, **hours)
             await until(lambda: 100 > light(stick)[0] > light(stick)[2])
-            await until(lambda: "night" in service.automations.log.last_fired)
+            await until(lambda: service.job("night").last_fired)
         async with serving(simulator, resident=False) as command:
             assert (await command.ask(Status())).exit_status == 0
         async with serving(simulator) as service:
-            service.set_setting("night", enabled=False)
+            await service.set("night", enabled=False)
             await until(lambda: light(stick) == b"\xff" * 24)
             assert service.report.revision == 1
 
@@ -147,7 +144,7 @@ async def test_night_hours_lie_over_the_scene():
 async def test_another_program_is_not_fought_and_is_told_of_once(protocol):
     first, second = sticks(2)
     async with simulated([first, second], protocol) as simulator, serving(simulator) as service:
-        service.set_watched(True)
+        await service.ask(Watching(True))
         await apply(service, "red")
         rival_writes(simulator, first)
         await until(lambda: service.notices.shown)
@@ -158,9 +155,9 @@ async def test_another_program_is_not_fought_and_is_told_of_once(protocol):
         rival_writes(simulator, second)
         await until(lambda: service.notices.shown[-1][0] == "2 zones drifted")
         service.notices.actions["Restore"]()
-        await until(lambda: all_show([first, second], RED) and not service.automations.drift.since)
+        await until(lambda: all_show([first, second], RED) and not service.snapshot.drifted_since)
         assert not service.notices.visible
-        causes = [(entry.kind, entry.author) for entry in service.journal.history(9)]
+        causes = [(entry.kind, entry.author) for entry in (await service.ask(History(9))).history]
         assert causes[:3] == [
             ("drift ended", "Holdlight"),
             ("drift", "another program"),
@@ -171,12 +168,12 @@ async def test_another_program_is_not_fought_and_is_told_of_once(protocol):
 async def test_automatic_restore_gives_up_on_a_contested_zone():
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator, serving(simulator) as service:
-        service.set_setting("drift", restore_automatically=True)
+        await service.set("drift", restore_automatically=True)
         await apply(service, "red")
         for _ in range(3):
             rival_writes(simulator, stick)
             await until(lambda: light(stick) == RED * 8)
-            await service.engine.settled()
+            await service.settled()
         assert service.notices.shown == []
         rival_writes(simulator, stick)
         await until(lambda: service.notices.shown)
@@ -193,7 +190,7 @@ async def test_snooze_silences_notifications_until_it_ends():
         await apply(service, "red")
         await service.ask(Snooze(60))
         rival_writes(simulator, stick)
-        await until(lambda: service.automations.drift.since)
+        await until(lambda: service.snapshot.drifted_since)
         assert service.notices.shown == []
         await service.ask(Snooze(0))
         await until(lambda: service.notices.shown)
@@ -207,7 +204,7 @@ async def test_pause_stops_automatic_writes_across_a_restart_but_not_apply():
             await service.ask(Pause())
         stick.received = []
         async with serving(simulator) as service:
-            await service.automations.power.handle(PowerEvent.WAKE)
+            await service.power(PowerEvent.WAKE)
             await asyncio.sleep(0.5)
             assert stick.received == []
             await apply(service, "blue")
@@ -223,13 +220,13 @@ async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance(home):
     async with simulated([stick, gpu]) as simulator:
         for hues in (range(50), range(50, 100)):  # with a restart in between
             async with serving(simulator) as service:
-                service.set_setting("wallpaper", path=str(wallpaper))
+                await service.set("wallpaper", path=str(wallpaper))
                 await service.ask(Apply(wallpaper=True))
                 for hue in hues:
                     revision = service.report.revision
                     Image.new("HSV", (8, 8), (hue * 37 % 256, 255, 255)).convert("RGB").save(wallpaper)
                     await until(lambda service=service, revision=revision: service.report.revision > revision)
-                await service.engine.settled()
+                await service.settled()
                 report, notices = service.report, service.notices.shown
         assert gpu.flash_writes == policy.AUTOMATIC_PER_DAY + 2  # the owner's two requests
         assert ([zone.state for zone in report.zones], notices) == ([State.IN_SYNC, State.DEFERRED], [])
@@ -252,7 +249,7 @@ async def test_a_burst_merges_on_a_flash_device_and_a_slider_preview_skips_it(mo
     stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu]) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        service.preview(Change(brightness=0))
+        await service.ask(Preview(Change(brightness=0)))
         await until(lambda: all_show([stick], BLACK))
         assert (gpu.flash_writes, service.report.revision) == (1, 1)
         requests = []
@@ -280,7 +277,7 @@ async def test_the_last_flash_write_of_the_day_is_not_a_mode_without_its_colours
     gpu = build("sapphire")
     async with simulated([gpu]) as simulator, serving(simulator, resident=False) as service:
         await apply(service, "red")
-        service.engine.flash.admit("sapphire-rx-580-nitro", policy.ALL_PER_DAY - 3, 0, policy.Allowance.FULL)
+        await use_up_flash_writes(service, gpu, leaving=1)
         gpu.run_mode("Rainbow Wave")
         simulator.announce(gpu)
         assert ((await service.ask(Restore())).report.state, light(gpu)) == (State.DEFERRED, "Rainbow Wave")
@@ -293,7 +290,7 @@ async def test_a_wake_during_a_pause_is_made_up_for():
         await service.ask(Pause())
         stick.power_cycle()
         gpu.power_cycle()
-        await service.automations.power.handle(PowerEvent.WAKE)
+        await service.power(PowerEvent.WAKE)
         await apply(service, "blue", zone="ram")
         assert light(stick) == BLUE * 8
         await service.ask(Pause(False))

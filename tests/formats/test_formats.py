@@ -1,9 +1,11 @@
 """What each format version stored still opens, whole. The samples are never regenerated."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
-from app.agent.history import History as ChatHistory
+from app.agent.history import begin_turn
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.service.requests import Apply, History, Restore
@@ -11,7 +13,7 @@ from tests.support.product import GREEN, RED, board, light, serving, simulated, 
 
 
 async def test_version_1(monkeypatch):
-    monkeypatch.setattr("app.agent.history.REMEMBERED_SECONDS", 10**10)
+    monkeypatch.setattr("app.storage.turns.REMEMBERED_SECONDS", 10**10)
     places, sample = find_places(), Path(__file__).parent / "1"
     for path in (places.settings, places.rig, places.database):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -21,7 +23,7 @@ async def test_version_1(monkeypatch):
         simulated([machine, stick, gpu, keyboard]) as simulator,
         serving(simulator, resident=False) as service,
     ):
-        settings, report = service.settings.value, (await service.ask(Restore())).report
+        settings, report = service.snapshot.settings, (await service.ask(Restore())).report
         assert (settings.agent.daily_budget_usd, settings.night.start, settings.drift.notify) == (
             1.25,
             "23:30",
@@ -48,8 +50,10 @@ async def test_version_1(monkeypatch):
             "chat",
             "pause",
         }
-        assert service.journal.database.run("SELECT total(amount) FROM spend") == [(6150,)]
-        assert [turn.verdict for turn in ChatHistory(places).recent()] == ["verified"]
+        with closing(sqlite3.connect(places.database)) as database:
+            assert database.execute("SELECT total(amount) FROM spend").fetchall() == [(6150,)]
+        _, earlier = await begin_turn(service, "warmer")
+        assert [turn.verdict for turn in earlier] == ["verified"]
 
         await service.ask(Apply(scene="Alarm"))
         assert light(gpu) == RED

@@ -8,7 +8,7 @@ import pytest
 from app.desktop.places import find_places
 from app.errors import BadInput, HoldlightError
 from app.lighting.rig import Rig
-from app.service.requests import EditZones, Forget
+from app.service.requests import EditZones, Forget, History
 from app.service.service import Service
 from app.storage.documents import read_document
 from app.storage.settings import Settings
@@ -128,11 +128,11 @@ async def test_an_edit_takes_effect_while_running_and_a_mistake_changes_nothing(
 
 async def test_a_bad_name_is_refused_and_saves_nothing():
     async with simulated(sticks(1)) as simulator, serving(simulator) as service:
-        before = service.places.rig.read_text()
+        before = find_places().rig.read_text()
         for facts in ({"name": "x" * 81}, {"name": "two\nlines"}, {"order": "RGBW"}, {"white": "whit"}):
             with pytest.raises(BadInput):
                 await service.ask(EditZones(("ram",), **facts))
-        assert service.places.rig.read_text() == before
+        assert find_places().rig.read_text() == before
 
 
 @pytest.mark.parametrize("damage", ["garbage", "newer"])
@@ -150,15 +150,16 @@ async def test_a_journal_that_cannot_be_read_is_left_as_it_is(damage):
     assert path.read_bytes() == before
 
 
-async def test_a_full_disk_refuses_the_revision_and_leaves_the_lights_alone():
+async def test_a_full_disk_refuses_the_revision_and_leaves_the_lights_alone(upset_journal):
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator, serving(simulator) as service:
         await apply(service, "red")
-        service.journal.database.run("PRAGMA max_page_count = 1")  # SQLite's own way to be full
+        upset_journal("max_page_count = 1")  # SQLite's own way to be full
         with pytest.raises(HoldlightError, match="disk is full"):
             for shade in range(255):
                 saved_as = (await apply(service, f"ff00{shade:02x}", "red")).report
-        assert service.report.scene == saved_as.scene == service.journal.latest().scene
+        assert service.report.scene == saved_as.scene
+        assert (await service.ask(History(1))).history[0].revision == saved_as.revision
         assert light(stick) == saved_as.zones[0].target
 
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from app.hardware.simulator.catalogue import build
-from app.hardware.simulator.machine import Fixture
+from app.lighting.fixture import Fixture
 from app.lighting.report import State
 from app.service.requests import EditDevices, EditZones, Forget, SameDevice, Status
 from tests.support.product import (

@@ -4,13 +4,23 @@ import pytest
 from PIL import Image
 
 from app.colour.led import split_leds
-from app.engine.patterns import OneColour
 from app.errors import BadInput
 from app.hardware.simulator.catalogue import build
+from app.lighting.choice import Effect, Slot
 from app.lighting.report import State
 from app.lighting.rig import Part
-from app.lighting.target import Pattern
-from app.service.requests import Apply, Doctor, EditDevices, EditZones, History, Identify, Pause, Scenes, Undo
+from app.lighting.target import OneColour, Pattern
+from app.service.requests import (
+    Apply,
+    EditDevices,
+    EditZones,
+    History,
+    Identify,
+    Pause,
+    SaveScene,
+    ShowPattern,
+    Undo,
+)
 from app.storage import journal
 from tests.support.product import (
     BLACK,
@@ -45,10 +55,10 @@ async def test_zone_choices_are_declared_and_verified():
     machine = board(ARGB_V2_1=4, ARGB_V2_2=4, ARGB_V2_3=4, ARGB_V2_4=4)
     async with simulated([machine]) as simulator, serving(simulator) as service:
         await apply(service, "red", "blue")
-        await apply(service, zone="ARGB_V2_1", slot=1)
+        await apply(service, zone="ARGB_V2_1", shows=Slot(1))
         await apply(service, "lime", "red", zone="ARGB_V2_2")
         await apply(service, zone="ARGB_V2_3", power=False)
-        reply = await apply(service, zone="ARGB_V2_4", effect="breathing", speed=100)
+        reply = await apply(service, zone="ARGB_V2_4", shows=Effect("breathing", speed=100))
         assert (reply.report.state, machine.reported.zones[3].own_mode.speed) == (State.IN_SYNC, 4)
         one, gradient, off, effect = (light(machine, f"ARGB_V2_{n}") for n in (1, 2, 3, 4))
         assert (one, gradient[:3], gradient[-3:], off, effect) == (
@@ -64,7 +74,7 @@ async def test_zone_choices_are_declared_and_verified():
         await apply(service, "blue", follow=True)
         assert all_show([machine], BLUE)
         with pytest.raises(BadInput, match="Breathing"):
-            await apply(service, zone="ARGB_V2_4", effect="breething")
+            await apply(service, zone="ARGB_V2_4", shows=Effect("breething"))
 
 
 async def test_parts_groups_reversal_and_a_devices_own_brightness():
@@ -125,7 +135,7 @@ async def test_named_scenes_survive_a_restart():
     async with simulated([stick]) as simulator:
         async with serving(simulator) as service:
             await apply(service, "blue")
-            await service.ask(Scenes(save="Café'); DROP TABLE scenes;--"))
+            await service.ask(SaveScene("Café'); DROP TABLE scenes;--"))
             await service.ask(Apply(scene="EMBER"))
         async with serving(simulator) as service:
             assert service.report.scene.source.name == "Ember"
@@ -149,8 +159,8 @@ async def test_the_wallpaper_replaces_only_the_palette(home):
     Image.new("RGB", (8, 8), "red").save(wallpaper, "PNG")
     async with simulated([stick, keyboard]) as simulator:
         async with serving(simulator) as service:
-            service.set_setting("wallpaper", path=str(wallpaper))
-            await until(lambda: service.automations.wallpaper.picture)
+            await service.set("wallpaper", path=str(wallpaper))
+            await until(lambda: service.snapshot.wallpaper.picture)
             assert stick.received == []
             await apply(service, "white", brightness=50)
             await apply(service, "lime", zone="keyboard")
@@ -159,22 +169,21 @@ async def test_the_wallpaper_replaces_only_the_palette(home):
             assert light(keyboard) == bytes((0, 69, 0)) * 117
 
             wallpaper.write_text("not a picture")
-            await until(lambda: service.automations.wallpaper.problem)
-            (check,) = (c for c in (await service.ask(Doctor())).checks if c.name == "Wallpaper")
+            await until(lambda: service.snapshot.wallpaper.problem)
+            check = await service.check("Wallpaper")
             assert (check.level, service.report.scene.palette) == ("problem", ("#0000ff",))
             assert check.outcome.startswith("Kept the last palette")
 
             Image.new("RGB", (8, 8), "blue").save(wallpaper, "PNG")
-            await until(lambda: service.automations.wallpaper.picture)
+            await until(lambda: service.snapshot.wallpaper.picture)
             await apply(service, "red", brightness=100)
         async with serving(simulator) as service:
-            await until(lambda: service.automations.wallpaper.picture)
+            await until(lambda: service.snapshot.wallpaper.picture)
             assert light(stick) == RED * 8
 
             await service.ask(Pause())
             Image.new("RGB", (8, 8), "lime").save(wallpaper, "PNG")
-            follower = service.automations.wallpaper
-            await until(lambda: follower.picture and follower.picture.palette == ("#00ff00",))
+            await until(lambda: (seen := service.snapshot.wallpaper.picture) and seen.palette == ("#00ff00",))
             assert light(stick) == RED * 8
             await service.ask(Pause(False))
             await until(lambda: light(stick) == GREEN * 8)
@@ -195,7 +204,6 @@ async def test_a_pattern_gives_way_to_the_old_lighting_when_nothing_is_declared(
     machine.run_mode("Color Cycle")
     async with simulated([machine]) as simulator, serving(simulator) as service:
         await service.ask(Identify(("ARGB_V2_1",), seconds=0.1))
-        assert service.engine.look.put_back == {}
     assert (machine.reported.zones[0].size, light(machine, "LED_C")) == (0, "Color Cycle")
 
 
@@ -204,7 +212,7 @@ async def test_a_borrowed_size_is_put_back_at_the_start_after_a_crash():
     async with simulated([machine]) as simulator:
         async with serving(simulator) as service:
             await apply(service, "red")
-            await service.patterns.show(zone_of(service.report, "ARGB_V2_1").id, Pattern(BLUE, size=1024))
+            await service.ask(ShowPattern(zone_of(service.report, "ARGB_V2_1").ref, Pattern(BLUE, size=1024)))
             await simulator.stop()  # so that no orderly exit can tidy up
             await until(lambda: service.report.problem)
         assert machine.reported.zones[0].size == 1024
@@ -240,7 +248,7 @@ async def test_a_part_obeys_its_zone_and_is_not_confirmed_where_it_cannot_show()
         for edit in (EditZones(("Top",), leds=2), EditZones(("ARGB_V2_1",), leds=3)):
             with pytest.raises(BadInput, match="part"):
                 await service.ask(edit)
-        await apply(service, zone="ARGB_V2_1", effect="Color Cycle")
+        await apply(service, zone="ARGB_V2_1", shows=Effect("Color Cycle"))
         assert (await apply(service, "red", zone="Top")).exit_status == 1
 
 
@@ -252,7 +260,7 @@ async def test_zones_that_are_left_alone_keep_their_effect_where_zones_have_mode
         assert (light(machine, "ARGB_V2_1"), light(machine, "I/O Cover")) == (RED * 3, "Color Cycle")
         await service.ask(Undo())
         assert light(machine, "ARGB_V2_1") == "Color Cycle"
-        await service.ask(Scenes(save="Stock"))
+        await service.ask(SaveScene("Stock"))
         await apply(service, "blue")
         assert all_show([machine], BLUE)
         await service.ask(Apply(scene="Stock"))
@@ -264,8 +272,8 @@ async def test_an_effect_is_dimmed_by_its_mode_or_says_that_it_cannot_be():
     laptop, stick = build("dell"), build("ene")
     async with simulated([laptop, stick]) as simulator, serving(simulator) as service:
         await apply(service, "red", brightness=10)
-        await apply(service, zone="laptop", effect="Breathing")
-        reply = await apply(service, zone="ram", effect="Rainbow")
+        await apply(service, zone="laptop", shows=Effect("Breathing"))
+        reply = await apply(service, zone="ram", shows=Effect("Rainbow"))
     assert laptop.reported.mode.brightness == 90  # its range runs from 100 down to 0
     assert reply.scoped.zones[0].reason == "this effect cannot be dimmed"
 
@@ -273,19 +281,20 @@ async def test_an_effect_is_dimmed_by_its_mode_or_says_that_it_cannot_be():
 async def test_a_header_with_one_colour_cannot_be_counted():
     async with simulated([build("msi")]) as simulator, serving(simulator) as service:
         with pytest.raises(OneColour):
-            await service.patterns.show(zone_of(service.report, "JRAINBOW1").id, Pattern(RED, 100, 200))
+            await service.ask(
+                ShowPattern(zone_of(service.report, "JRAINBOW1").ref, Pattern(RED, start=100, size=200))
+            )
 
 
 async def test_a_wallpaper_from_during_a_pause_does_not_replace_later_colours(home):
     (stick,), wallpaper = sticks(1), home / "wall.png"
     Image.new("RGB", (8, 8), "blue").save(wallpaper)
     async with simulated([stick]) as simulator, serving(simulator) as service:
-        service.set_setting("wallpaper", path=str(wallpaper))
+        await service.set("wallpaper", path=str(wallpaper))
         await service.ask(Apply(wallpaper=True))
         await service.ask(Pause())
         Image.new("RGB", (8, 8), "lime").save(wallpaper)
-        follower = service.automations.wallpaper
-        await until(lambda: follower.picture and follower.picture.palette == ("#00ff00",))
+        await until(lambda: (seen := service.snapshot.wallpaper.picture) and seen.palette == ("#00ff00",))
         await apply(service, "red")
         await service.ask(Pause(False))
         await asyncio.sleep(0.3)

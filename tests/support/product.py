@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.desktop.places import find_places
+from app.engine.policy import ALL_PER_DAY
 from app.hardware.simulator.catalogue import build
 from app.hardware.simulator.lies import ServerLies
-from app.hardware.simulator.machine import Fixture
 from app.hardware.simulator.server import Simulator
 from app.lighting.change import Change
-from app.service.requests import Apply
-from app.service.service import Service
+from app.lighting.fixture import Fixture
+from app.service.requests import Apply, Restore
+from tests.support.running import running_service
 
 HOLDLIGHT = str(Path(sys.executable).with_name("holdlight"))
 RED, GREEN, BLUE, BLACK = b"\xff\0\0", b"\0\xff\0", b"\0\0\xff", bytes(3)
@@ -81,39 +82,20 @@ async def simulated(machines, protocol=6, **lies):
         await simulator.stop()
 
 
-class Notices:
-    """A notifier that keeps what it was asked to show."""
-
-    def __init__(self):
-        self.shown, self.visible = [], False
-
-    async def show(self, title, body, actions):
-        self.shown.append((title, body))
-        self.actions, self.visible = actions, True
-
-    async def withdraw(self):
-        self.visible = False
-
-    async def close(self):
-        await self.withdraw()
-
-
-@contextlib.asynccontextmanager
-async def serving(server, resident=True, fades=False, clock=None):
+def serving(server, resident=True, fades=False, clock=None):
     """A connected service. `server` is a simulator or a real one."""
-    service = Service(find_places(), server.address, resident, clock)
-    service.notices = service.automations.drift.notifier = Notices()
-    async with service:
-        if resident:
-            service.automations.start()
-            service.set_setting("lights", fades=fades)
-        await service.engine.roster.connection.current()
-        await service.engine.settled()
-        yield service
+    return running_service(find_places(), server.address, resident, fades, clock)
 
 
 async def apply(service, *colours, zone=None, **change):
     return await service.ask(Apply(Change((zone,) if zone else (), colours, **change)))
+
+
+async def use_up_flash_writes(service, machine, leaving):
+    while machine.flash_writes < ALL_PER_DAY - leaving:
+        before = machine.flash_writes
+        await service.ask(Restore(resend=True))
+        assert machine.flash_writes > before
 
 
 def rival_writes(simulator, machine, colour=GREEN):

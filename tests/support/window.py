@@ -8,16 +8,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from app.desktop.places import find_places
-from app.service.service import Service
 from app.ui.actions import Actions
 from app.ui.window import Window
-from tests.support.product import Notices
+from tests.support.running import running_service
 from tests.support.system import until
 
 
 @contextlib.asynccontextmanager
 async def window_on(service):
-    window = Window(Actions(service), quit=lambda: None)
+    actions = Actions(service)
+    window = Window(actions, quit=lambda: None)
     window.resize(1200, 820)
     window.present()
     try:
@@ -25,22 +25,14 @@ async def window_on(service):
         yield window
     finally:
         window.hide()
-        await service.tasks.close()
+        await actions.tasks.close()
+        actions.stale.disconnect()
         window.deleteLater()
-        window.destroyed.connect(service._subscribers.clear)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-@contextlib.asynccontextmanager
-async def demo():
-    service = Service(find_places(demo=True), resident=True)
-    service.notices = service.automations.drift.notifier = Notices()
-    async with service:
-        service.automations.start()
-        service.set_setting("lights", fades=False)
-        await service.engine.roster.connection.current()
-        await service.engine.settled()
-        yield service
+def demo():
+    return running_service(find_places(demo=True))
 
 
 def visible_button(parent, text):

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from app.desktop import api_key as key
+from app.service.requests import HoldSpend
 from tests.support.messages import KEY, audits, claim, finishes, says, scripted_endpoint, sets
 from tests.support.product import BLUE, RED, apply, light, serving, simulated, sticks
 from tests.support.system import until
@@ -114,9 +115,9 @@ async def test_a_key_with_no_keyring_lasts_for_the_run_and_reaches_no_file(chat,
 
 
 async def test_the_budgets_warning_is_in_view(chat):
-    chat.assistant.budget.hold("model", 410_000)
+    await chat.service.ask(HoldSpend("model", 410_000))
     await click(chat, "Warmer")
-    assert "$0.41 of $0.50 today. 82%" in await done(chat)
+    await until(lambda: "$0.41 of $0.50 today. 82%" in words(chat))
 
 
 async def test_tab_goes_from_the_receipt_to_the_field(chat):

@@ -13,12 +13,12 @@ from tests.support.window import click, demo, window_on
 
 
 class Owner:
-    def __init__(self, window, demo):
-        self.prompt, self.demo = window.prompt, demo
+    def __init__(self, window, service):
+        self.prompt, self.service = window.prompt, service
         self.watching, self.counting_answers = None, {}
 
     def sees(self):
-        return {fixture.name: shown for fixture, shown in self.demo.case()}
+        return {fixture.name: shown for fixture, shown in self.service.snapshot.demo.case}
 
     async def answer(self):
         question = self.prompt.question.text()
@@ -52,7 +52,7 @@ async def test_the_whole_set_up_by_looking_at_the_case(monkeypatch):
         await click(window, "Rewire the case wrongly")
         await until(lambda: service.report.state is State.NEEDS_SETUP)
         await apply(service, "red")
-        owner = Owner(window, service.demo)
+        owner = Owner(window, service)
         wrong = {name for name, shown in owner.sees().items() if set(split_leds(shown)) != {RED}}
         assert wrong == {"Front fans", "Radiator", "WiFi antenna"}
 
@@ -64,7 +64,7 @@ async def test_the_whole_set_up_by_looking_at_the_case(monkeypatch):
         await until(lambda: service.report.state is State.IN_SYNC)
         assert all(set(split_leds(shown)) == {RED} for shown in owner.sees().values())
         assert max(owner.counting_answers.values()) <= 11
-        facts = service.engine.rig.value.devices["x870e-aorus-xtreme-ai-top"].zones
+        facts = service.snapshot.rig.devices["x870e-aorus-xtreme-ai-top"].zones
         assert (facts["ARGB_V2_1"].order, facts["ARGB_V2_2"].leds, facts["ARGB_V2_4"].name) == (
             "GRB",
             45,

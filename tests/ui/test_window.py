@@ -11,8 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QColorDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
 from app.desktop import autostart
+from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
+from app.service.requests import Upset, UpsetDemo
 from app.storage.documents import read_document
 from app.storage.settings import Settings
 from app.ui.tray.menu import Tray
@@ -51,7 +53,7 @@ async def test_the_first_start_writes_only_to_ticked_devices(home):
         serving(simulator) as service,
         window_on(service) as window,
     ):
-        service.set_setting("wallpaper", path=str(home / "wall.png"))
+        await service.set("wallpaper", path=str(home / "wall.png"))
         await until(
             lambda: window.look.swatches.colours == ("#0000ff",) and window.look.thumbnail.has_picture
         )
@@ -122,7 +124,8 @@ async def test_sliders_swatches_power_and_undo():
 
         window.tabs.setCurrentIndex(1)
         history = window.tabs.currentWidget()
-        history.table.setCurrentItem(history.table.findItems("revision 1", Qt.MatchFlag.MatchExactly, 1)[0])
+        (first,) = await until(lambda: history.table.findItems("revision 1", Qt.MatchFlag.MatchExactly, 1))
+        history.table.setCurrentItem(first)
         await click(window, "Go back to this")
         await until(lambda: light(stick) == RED * 8)
 
@@ -184,7 +187,7 @@ async def test_settings_are_saved_and_start_at_login_is_a_checkbox():
         QTest.keyClicks(start, "pm")
         QTest.keyClick(start, Key.Key_Return)
         await until(lambda: "Nothing was saved" in words(window) and start.text() == "22:00")
-        assert read_document(service.places.settings, Settings).drift.restore_automatically
+        assert read_document(find_places().settings, Settings).drift.restore_automatically
         assert autostart.status().enabled
         window.tabs.setCurrentIndex(2)
         await until(lambda: "Live. Restores automatically" in words(window))
@@ -192,7 +195,7 @@ async def test_settings_are_saved_and_start_at_login_is_a_checkbox():
 
 async def test_every_control_has_a_name_and_is_reached_by_tab():
     async with demo() as service, window_on(service) as window:
-        service.demo.change_the_fans()
+        await service.ask(UpsetDemo(Upset.RIVAL))
         await until(lambda: visible_button(window, "Restore"))
         pages = [lambda tab=tab: window.tabs.setCurrentIndex(tab) for tab in (3, 2, 1, 0)]
         for open_page in (*pages, lambda: window.open_zone(service.report.zones[0].id)):
@@ -225,17 +228,17 @@ async def test_closing_with_no_tray_says_how_to_get_back():
 
 async def test_the_demos_buttons_upset_the_case_and_holdlight_answers():
     async with demo() as service, window_on(service) as window:
-        lit = list(service.demo.case())
+        lit = service.snapshot.demo.case
         await click(window, "Unplug the cooler")
         await until(lambda: "2 of 14 zones missing" in words(window) and service.notices.shown)
         await click(window, "Plug the cooler in")
-        await until(lambda: list(service.demo.case()) == lit)
+        await until(lambda: service.snapshot.demo.case == lit)
         await click(window, "Another app changes the fans")
         await click(window, "Restore")
-        await until(lambda: list(service.demo.case()) == lit)
+        await until(lambda: service.snapshot.demo.case == lit)
         await click(window, "Sleep and wake")
-        await until(lambda: all(shown == "Rainbow" for _, shown in service.demo.case()))
-        await until(lambda: list(service.demo.case())[:6] == lit[:6])
+        await until(lambda: all(shown == "Rainbow" for _, shown in service.snapshot.demo.case))
+        await until(lambda: service.snapshot.demo.case[:6] == lit[:6])
 
 
 async def test_the_tray_menu():

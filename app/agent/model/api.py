@@ -7,11 +7,12 @@ import anthropic
 import httpx2
 from anthropic.types import Message
 
-from app.agent.model.budget import Budget
 from app.agent.model.prices import Prices
 from app.agent.model.prompts import Body
 from app.agent.model.stops import Offline, Unavailable
 from app.agent.text import plain
+from app.service.facade import Door
+from app.service.requests import HoldSpend, SettleSpend
 
 CONNECT_SECONDS = 4
 RETRIES = 2
@@ -30,8 +31,8 @@ STATUSES = {
 class Api:
     """Serves one turn."""
 
-    def __init__(self, key: str, budget: Budget, prices: Prices, seconds: float) -> None:
-        self._key, self._budget, self._prices = key, budget, prices
+    def __init__(self, key: str, door: Door, prices: Prices, seconds: float) -> None:
+        self._key, self._door, self._prices = key, door, prices
         self._client = anthropic.AsyncAnthropic(
             api_key=key,
             timeout=httpx2.Timeout(seconds, connect=CONNECT_SECONDS),
@@ -51,13 +52,13 @@ class Api:
         """Attempts that never gave their usage count at their worst case."""
         return sum(self._costs.values())
 
-    def set_aside(self, model: str, amount: int) -> None:
-        self._set_aside = self._budget.hold(model, amount)
+    async def set_aside(self, model: str, amount: int) -> None:
+        self._set_aside = (await self._door.ask(HoldSpend(model, amount))).hold
 
     async def close(self) -> None:
         try:
             if self._set_aside is not None:
-                self._budget.settle(self._set_aside, 0)
+                await self._door.ask(SettleSpend(self._set_aside, 0))
         finally:
             await self._client.close()
 
@@ -74,13 +75,14 @@ class Api:
                 if not whole or (message := stream.current_message_snapshot).stop_reason is None:
                     raise Unavailable(CUT_OFF)
             usage = message.usage
-            tokens = (
-                usage.input_tokens,
-                usage.cache_creation_input_tokens or 0,
-                usage.cache_read_input_tokens or 0,
-                usage.output_tokens,
+            cost = self._prices.cost(
+                body["model"],
+                fresh=usage.input_tokens,
+                written=usage.cache_creation_input_tokens or 0,
+                read=usage.cache_read_input_tokens or 0,
+                output=usage.output_tokens,
             )
-            self._settle(self._prices.cost(body["model"], *tokens))
+            await self._settle(cost)
         except anthropic.APIStatusError as problem:
             raise Unavailable(self._explain(problem)) from None
         except (anthropic.APITimeoutError, httpx2.TimeoutException):
@@ -98,7 +100,8 @@ class Api:
         body: Any = request.json
         audit = self._spending_set_aside
         amount = self._prices.worst_case(body, 0 if audit else self._written)
-        self._hold = self._budget.hold(body["model"], amount, self._set_aside if audit else None)
+        holding = HoldSpend(body["model"], amount, instead_of=self._set_aside if audit else None)
+        self._hold = (await self._door.ask(holding)).hold
         self._costs[self._hold] = amount
         try:
             response = await send(request)
@@ -111,19 +114,19 @@ class Api:
             )
             if not isinstance(problem.__cause__, unsent):
                 raise
-            self._settle(0)
+            await self._settle(0)
             raise Offline("Cannot reach Anthropic. Check the network.") from None
         status = response.status_code
         if status in (503, 529) or (400 <= status < 499 and status != 408):  # refused, so not billed
-            self._settle(0)
+            await self._settle(0)
         wait = response.headers.get("retry-after", "")
         if status >= 400 and wait.isdecimal() and int(wait) > LONGEST_RETRY_WAIT:
             await response.close()
             raise Unavailable(f"Anthropic is busy (HTTP {status}) and asks for a wait of {wait} seconds.")
         return response
 
-    def _settle(self, amount: int) -> None:
-        self._budget.settle(self._hold, amount)
+    async def _settle(self, amount: int) -> None:
+        await self._door.ask(SettleSpend(self._hold, amount))
         self._costs[self._hold] = amount
 
     def _explain(self, problem: anthropic.APIStatusError) -> str:

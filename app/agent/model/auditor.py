@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 def audit_body(
     settings: AgentSettings, box: Toolbox, earlier: Sequence[Body], request: str, reply: str
 ) -> Body:
-    pairs = box.pairs(zone.id for zone in box.altered)
+    pairs = box.pairs(zone.ref for zone in box.altered)
     measured = {
         "zones_that_changed": len(pairs),
         "moved": [way for way in DIRECTIONS if went(way, pairs) > 0],
-        "tools_that_ran": [f"{call.name}: {call.result.partition(':')[0]}" for call in box.calls],
+        "tools_that_ran": [f"{call.name}: {call.result.ending}" for call in box.calls],
     }
     opening = prompts.opening(
         "auditor",

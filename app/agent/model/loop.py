@@ -8,6 +8,7 @@ from app.agent.model.prompts import Body
 from app.agent.model.stops import Interrupted
 from app.agent.text import as_data, listed, plain
 from app.agent.tools.definitions import Claim, Finish, read_arguments
+from app.agent.tools.results import Ending, Result
 from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.claims import ClaimCheck
 from app.agent.verify.prose import boasts, wrong_subject
@@ -85,7 +86,7 @@ class AgentLoop:
             feedback = await self._feedback(finished=False)
             return [{"type": "text", "text": feedback}] if feedback else []
 
-        results: dict[str, str] = {}
+        results: list[Body] = []
         for use in uses:
             if use.name != "finish":
                 if len(self._box.calls) >= MOST_CALLS:
@@ -94,22 +95,19 @@ class AgentLoop:
                 call = await self._box.call(use.name, use.input)
                 if self._box.calls[-MOST_REPEATS:].count(call) == MOST_REPEATS:
                     raise Interrupted("The model kept repeating one call.")
-                results[use.id] = call.result
+                results.append(_tool_result(use.id, call.result.text, call.result.ending is Ending.FAILED))
         if endings := [use for use in uses if use.name == "finish"]:
             self.prose = text or self.prose
             try:
                 finishes = [read_arguments(Finish, use.input) for use in endings]
             except BadInput as problem:
-                feedback = f"FAILED: call finish again.\n{as_data({'reason': plain(str(problem), 300)})}"
+                feedback = Result(Ending.FAILED, "call finish again.", reason=plain(str(problem), 300)).text
             else:
                 self.claims = tuple(claim for finish in finishes for claim in finish.claims)
                 if not (feedback := await self._feedback(finished=True)):
                     return []
-            results |= {use.id: feedback for use in endings}
-        return [
-            {"type": "tool_result", "tool_use_id": id, "content": said, "is_error": said.startswith("FAILED")}
-            for id, said in results.items()
-        ]
+            results += [_tool_result(use.id, feedback, failed=True) for use in endings]
+        return results
 
     async def _feedback(self, finished: bool) -> str:
         """The agent gets one more try, whether its claims were wrong or missing."""
@@ -127,6 +125,10 @@ class AgentLoop:
         return (
             f"{prompts.prompt('mismatch')}\n{as_data({'facts': [plain(fact, 400) for fact in facts[:20]]})}"
         )
+
+
+def _tool_result(use_id: str, text: str, failed: bool) -> Body:
+    return {"type": "tool_result", "tool_use_id": use_id, "content": text, "is_error": failed}
 
 
 def _to_send_back(message: "Message") -> list[Body]:

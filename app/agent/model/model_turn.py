@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from app.agent.history import Earlier
 from app.agent.model import prompts
 from app.agent.model.auditor import audit, audit_body
-from app.agent.model.budget import Budget
 from app.agent.model.loop import AgentLoop
 from app.agent.phrases.readings import plain_meaning
 from app.agent.text import plain
 from app.agent.tools.definitions import Audit, BlinkZone, Reapply
 from app.agent.tools.toolbox import Toolbox
+from app.agent.verify.claims import in_force
 from app.agent.verify.turn import Turn, Verdict, failure, receipt, remedy
+from app.service.requests import Spending
 
 if TYPE_CHECKING:
     from app.agent.model.api import Api
@@ -41,8 +42,10 @@ class ModelTurn:
         """Whether anything was done or claimed that the owner must be told of."""
         return self._box.acted or self._finished or bool(self._loop.facts)
 
-    async def run(self, find_key: Callable[[], str], budget: Budget, seconds: float) -> None:
-        settings, box = budget.settings(), self._box
+    async def run(self, find_key: Callable[[], str], seconds: float) -> None:
+        box = self._box
+        budget = await box.door.ask(Spending())
+        settings = budget.settings
         opening = prompts.opening(
             "agent", earlier_turns=self._earlier, lighting=await box.overview(), request=self._request
         )
@@ -55,17 +58,17 @@ class ModelTurn:
             for_audit = prices.worst_case(
                 audit_body(settings, box, self._earlier, self._request, ""), AUDIT_GROWTH
             )
-            budget.require(first + for_audit)  # spares loading the SDK only to be refused
+            budget.spend.require(first + for_audit)  # spares loading the SDK only to be refused
             key = find_key()
 
             from app.agent.model.api import Api
 
-            return Api(key, budget, prices, seconds), for_audit
+            return Api(key, box.door, prices, seconds), for_audit
 
         api, for_audit = await asyncio.to_thread(connect)
         self._api = api
         try:
-            api.set_aside(settings.auditor_model, for_audit)
+            await api.set_aside(settings.auditor_model, for_audit)
             await self._loop.run(api, settings, opening)
             self._finished = True
             if self._by_readback().good:
@@ -94,20 +97,19 @@ class ModelTurn:
             )
         elif verdict is Verdict.FAILED:
             cause = remedy(box) or (box.errors[-1] if box.errors else "")
-            overlay = f"In force: {box.report.overlay.lower()}." if box.report.overlay and not cause else ""
             opening = failure(box, partly=bool(box.altered and box.report.protocol))
-            answer = f"{opening} {cause or overlay}".strip()
+            answer = f"{opening} {cause or in_force(box.report)}".strip()
             unaudited = loop.prose if box.report.protocol else ""
         elif verdict is Verdict.INCOMPLETE:
             answer, notes = f"{stopped_by or 'The assistant did not say what it had done.'} {answer}", []
         else:
             answer, notes = f"{stopped_by} Nothing changed.", []
         return Turn(
-            self._request,
-            verdict,
-            answer,
-            drawn,
-            box.report,
+            request=self._request,
+            verdict=verdict,
+            answer=answer,
+            receipt=drawn,
+            report=box.report,
             unaudited=unaudited,
             audit=said,
             notes=tuple(filter(None, notes)),

@@ -7,8 +7,8 @@ from math import ceil
 
 from genai_prices import Usage, calc_price
 
-from app.agent.model.budget import DOLLAR
 from app.errors import BadInput
+from app.money import DOLLAR
 from app.storage.settings import Price
 
 # The API adds instructions of its own to a request that has tools.
@@ -21,7 +21,7 @@ class Prices:
         """`given` is the owner's, for models that genai-prices does not know."""
         self._given = given
 
-    def cost(self, model: str, fresh: int = 0, written: int = 0, read: int = 0, output: int = 0) -> int:
+    def cost(self, model: str, *, fresh: int = 0, written: int = 0, read: int = 0, output: int = 0) -> int:
         """For tokens of plain input, of input written to the cache and read from it, and of output."""
         usage = Usage(
             input_tokens=fresh + written + read,

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from app.agent.history import Earlier
-from app.agent.looks import DIRECTIONS, LEVELS, area, is_dark
+from app.agent.looks import DIRECTIONS, LEVELS, is_dark
 from app.agent.phrases.readings import Phrase, readings
 from app.agent.tools import definitions as tools
-from app.agent.tools.definitions import Claim, SetLighting, Tool, read_arguments
+from app.agent.tools.definitions import Action, Claim, SetLighting, read_arguments
 from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.claims import ClaimCheck
 from app.agent.verify.turn import Turn, Verdict, failure, receipt, remedy, status
 from app.errors import BadInput
-from app.lighting.change import RANGES
-from app.lighting.scene import FOLLOW
-from app.storage.settings import NightSettings
+from app.lighting.levels import NEUTRAL, Level, Span
+from app.lighting.refs import Ref
 
-STEPS = {"warmth": (12, 30, 60), "brightness": (10, 20, 45), "saturation": (15, 30, 60)}  # by size
+# By the phrase's size.
+STEPS = {Level.WARMTH: (12, 30, 60), Level.BRIGHTNESS: (10, 20, 45), Level.SATURATION: (15, 30, 60)}
 DIMMEST = 5  # "dimmer" never means off
 RELIT = 50
 
@@ -41,7 +41,7 @@ class BuiltIn:
     def __init__(self, request: str, box: Toolbox) -> None:
         self._request, self._box = request, box
 
-    async def run(self, phrase: Phrase, earlier: Sequence[Earlier], night: NightSettings | None) -> Turn:
+    async def run(self, phrase: Phrase, earlier: Sequence[Earlier]) -> Turn:
         box, action = self._box, phrase.action
         zones = (phrase.zone,) if phrase.zone else ()
         if action == "status":
@@ -66,23 +66,23 @@ class BuiltIn:
         word, level, scene = action.replace("_", " "), LEVELS[action], box.report.scene
         pieces = box.pieces(await box.find(zones))
         dark = all(is_dark(new) for _, new in pieces.values() if new.target)
-        own = (scene.zones.get(key, FOLLOW) for id, (_, new) in pieces.items() for key in (id, new.id))
+        own = (scene.choice(each) for ref in pieces for each in (ref, ref.whole))
         if dark and (not scene.power or (zones and any(choice.off for choice in own))):
             wish = " ".join((*zones, "on"))
             return self.ending(
                 Verdict.FAILED, f'Those lights are off, so they cannot look {word}. Say "{wish}".'
             )
-        if calls := await self._step(phrase, night):
+        if calls := await self._step(phrase):
             return await self.act(calls, f"Now {word}", claim)
-        if night and not zones and action in ("brighter", "cooler"):
+        if box.report.overlays.night and not zones and action in ("brighter", "cooler"):
             return self.ending(
                 Verdict.NO_CHANGE, f"Nothing changed: the {level} is as far as night hours allow."
             )
         whose = f"its own {level}" if zones else f"the whole rig's {level}"
-        rig = f" The whole rig's is {getattr(scene, level)}." if zones else ""
+        rig = f" The whole rig's is {scene.levels.of(level):g}." if zones else ""
         return self.ending(Verdict.NO_CHANGE, f"Nothing changed: {whose} is as far as it goes.{rig}")
 
-    async def act(self, calls: Sequence[Tool], success: str, *claims: Claim) -> Turn:
+    async def act(self, calls: Sequence[Action | tools.Undo], success: str, *claims: Claim) -> Turn:
         box = self._box
         for call in calls:
             await box.run(call)
@@ -101,68 +101,86 @@ class BuiltIn:
 
     def ending(self, verdict: Verdict, answer: str) -> Turn:
         box = self._box
-        return Turn(self._request, verdict, answer, receipt(box), box.report, True, calls=tuple(box.calls))
+        return Turn(
+            request=self._request,
+            verdict=verdict,
+            answer=answer,
+            receipt=receipt(box),
+            report=box.report,
+            built_in=True,
+            calls=tuple(box.calls),
+        )
 
-    def _undo(self, earlier: Sequence[Earlier]) -> Tool:
+    def _undo(self, earlier: Sequence[Earlier]) -> Action | tools.Undo:
         """A turn that made several revisions is undone as one."""
         last, now = earlier[-1].detail if earlier else None, self._box.report.revision
         if last and now and last.undo_to is not None and last.revision == now and now - last.undo_to > 1:
             return tools.GoToRevision(last.undo_to)
-        return tools.StepBack()
+        return tools.Undo()
 
-    async def _paint(self, zones: tuple[str, ...], colour: str) -> list[Tool]:
+    async def _paint(self, zones: tuple[str, ...], colour: str) -> list[Action]:
         """Someone who asks for blue means blue, so the tint that it would inherit is taken off."""
-        report = self._box.report
-        scene = report.scene
+        scene = self._box.report.scene
         if not zones:
-            return [SetLighting((), (colour,), True, scene.brightness or RELIT, 0, 100, follow=True)]
-        untinted: dict[tuple[int, int], list[str]] = {}
-        for id in await self._box.find(zones):
-            found = area(report, id)
-            whole = scene.zones.get(found.id, FOLLOW) if found and found.id != id else FOLLOW
-            warmth = max(-100, min(100, -scene.warmth - whole.warmth))
-            saturation = min(200, round(100**3 / max(scene.saturation * whole.saturation, 1)))
-            untinted.setdefault((warmth, saturation), []).append(id)
+            brightness = scene.brightness or RELIT
+            return [
+                SetLighting(
+                    colours=(colour,),
+                    power=True,
+                    brightness=brightness,
+                    warmth=0,
+                    saturation=100,
+                    follow=True,
+                )
+            ]
+        untinted: dict[tuple[int, int], list[Ref]] = {}
+        for ref in await self._box.find(zones):
+            inherited = (scene.choice(ref.whole).levels if ref.part else NEUTRAL).within(scene.levels)
+            untinted.setdefault(inherited.untinting(), []).append(ref)
         return [
-            SetLighting(tuple(ids), (colour,), warmth=warmth, saturation=saturation)
-            for (warmth, saturation), ids in untinted.items()
+            SetLighting(_named(refs), colours=(colour,), warmth=warmth, saturation=saturation)
+            for (warmth, saturation), refs in untinted.items()
         ]
 
-    async def _switch_on(self, zones: tuple[str, ...]) -> list[Tool]:
+    async def _switch_on(self, zones: tuple[str, ...]) -> list[Action]:
         """Zones and parts that are off by their own choice come on too."""
-        scene, ids = self._box.report.scene, await self._box.find(zones)
-        calls: list[Tool] = [
+        scene, refs = self._box.report.scene, await self._box.find(zones)
+        calls: list[Action] = [
             SetLighting(zones, power=True)
             if zones
             else SetLighting(power=True, brightness=scene.brightness or RELIT)
         ]
-        parts = [id for id in self._box.pieces(ids) if id not in ids]
-        for within in (() if zones else ids, parts):  # apart, as naming a zone would swallow its parts
-            if dark := tuple(id for id in within if scene.zones.get(id, FOLLOW).off):
-                calls.append(SetLighting(dark, power=True))
+        parts = [ref for ref in self._box.pieces(refs) if ref not in refs]
+        for within in (() if zones else refs, parts):  # apart, as naming a zone would swallow its parts
+            if dark := [ref for ref in within if scene.choice(ref).off]:
+                calls.append(SetLighting(_named(dark), power=True))
         return calls
 
-    async def _step(self, phrase: Phrase, night: NightSettings | None) -> list[Tool]:
+    async def _step(self, phrase: Phrase) -> list[Action]:
         """One call for each different value. None is needed where the level is at its end."""
-        level, scene = LEVELS[phrase.action], self._box.report.scene
-        step, (least, most) = STEPS[level][phrase.size] * DIRECTIONS[phrase.action][1], RANGES[level]
-        least = DIMMEST if level == "brightness" else least
+        level, scene, night = LEVELS[phrase.action], self._box.report.scene, self._box.report.overlays.night
+        step = STEPS[level][phrase.size] * DIRECTIONS[phrase.action][1]
+        span = Span(DIMMEST, level.span.most) if level is Level.BRIGHTNESS else level.span
+
+        def stepped(start: float) -> int | None:
+            value = span.nearest(start + step)
+            return value if (value - start) * step > 0 else None
+
+        targets: dict[int | None, list[Ref]] = {}
         if phrase.zone:
-            ids = await self._box.find([phrase.zone])
-            starts = {id: getattr(scene.zones.get(id, FOLLOW), level) for id in ids}
+            for ref in await self._box.find([phrase.zone]):
+                targets.setdefault(stepped(scene.choice(ref).levels.of(level)), []).append(ref)
+        elif night:  # start from what the owner sees, and go no further than they could
+            span = night.span(level, span)
+            targets[stepped(night.limit(scene.levels).of(level))] = []
         else:
-            start = getattr(scene, level)
-            if night and level == "brightness":  # start from what the owner sees
-                most, start = night.brightness, min(start, night.brightness)
-            elif night and level == "warmth":
-                least, start = night.warmth, max(start, night.warmth)
-            starts = {"": start}
-        targets: dict[int, list[str]] = {}
-        for id, start in starts.items():
-            value = max(least, min(most, start + step))
-            if (value - start) * step > 0:
-                targets.setdefault(value, []).append(id)
+            targets[stepped(scene.levels.of(level))] = []
         return [
-            read_arguments(SetLighting, {"zones": [*filter(None, ids)], level: value})
-            for value, ids in targets.items()
+            read_arguments(SetLighting, {"zones": _named(refs), level.value: value})
+            for value, refs in targets.items()
+            if value is not None
         ]
+
+
+def _named(refs: Sequence[Ref]) -> tuple[str, ...]:
+    return tuple(ref.id for ref in refs)

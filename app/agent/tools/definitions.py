@@ -1,11 +1,14 @@
 """The tools, defined once for the model, the built-in phrases and MCP. Each docstring goes to the model."""
 
-from typing import Annotated, Any, Literal, TypeVar
+import re
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from app.errors import BadInput
+from app.lighting.levels import PERCENT, SATURATION, WARMTH
+from app.lighting.scene import MAX_COLOURS
 
 Zones = Annotated[tuple[str, ...], Meta(description="Names of zones, groups or devices. Omit for all.")]
 
@@ -30,11 +33,13 @@ class SetLighting(Tool, frozen=True):
     keep warmth up."""
 
     zones: Zones = ()
-    colours: Annotated[tuple[str, ...], Meta(description="Up to 16, as #rrggbb or names.")] = ()
+    colours: Annotated[tuple[str, ...], Meta(description=f"Up to {MAX_COLOURS}, as #rrggbb or names.")] = ()
     power: bool | UnsetType = UNSET
-    brightness: Annotated[int, Meta(description="0 to 100")] | UnsetType = UNSET
-    warmth: Annotated[int, Meta(description="-100 (cool) to 100 (warm)")] | UnsetType = UNSET
-    saturation: Annotated[int, Meta(description="0 to 200; 100 is neutral")] | UnsetType = UNSET
+    brightness: Annotated[int, Meta(description=f"{PERCENT}")] | UnsetType = UNSET
+    warmth: Annotated[int, Meta(description=f"{WARMTH.least} (cool) to {WARMTH.most} (warm)")] | UnsetType = (
+        UNSET
+    )
+    saturation: Annotated[int, Meta(description=f"{SATURATION}; 100 is neutral")] | UnsetType = UNSET
     follow: Annotated[bool, Meta(description="Drop own choices and follow the palette.")] = False
 
 
@@ -75,8 +80,12 @@ class BlinkZone(Tool, frozen=True):
     zone: str
 
 
-class StepBack(Tool, frozen=True):
+class Undo(Tool, frozen=True):
     """Steps further back each time, so no model is offered it."""
+
+
+Action = SetLighting | UseWallpaper | UseScene | SaveScene | GoToRevision | Reapply | BlinkZone
+LightingTool = ReadLighting | Action
 
 
 Kind = Literal[
@@ -123,18 +132,13 @@ class Audit(Tool, frozen=True):
     agrees: bool
 
 
-LIGHTING_TOOLS: dict[str, type[Tool]] = {
-    "read_lighting": ReadLighting,
-    "set_lighting": SetLighting,
-    "use_wallpaper": UseWallpaper,
-    "use_scene": UseScene,
-    "save_scene": SaveScene,
-    "go_to_revision": GoToRevision,
-    "reapply": Reapply,
-    "blink_zone": BlinkZone,
-}
-MODEL_TOOLS: dict[str, type[Tool]] = LIGHTING_TOOLS | {"finish": Finish, "audit": Audit}
-NAMES = {kind: name for name, kind in MODEL_TOOLS.items()} | {StepBack: "undo"}
+def name_of(kind: type[Tool]) -> str:
+    """SetLighting is set_lighting."""
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+
+
+LIGHTING_TOOLS: dict[str, type[LightingTool]] = {name_of(kind): kind for kind in get_args(LightingTool)}
+MODEL_TOOLS: dict[str, type[Tool]] = {**LIGHTING_TOOLS, name_of(Finish): Finish, name_of(Audit): Audit}
 MOST_ARGUMENT_BYTES = 8000
 T = TypeVar("T", bound=Tool)
 

@@ -1,9 +1,6 @@
 """The claim check: code, not a model, compares what is claimed with what OpenRGB reports."""
 
 from collections.abc import Sequence
-from math import prod
-
-from msgspec.structs import replace
 
 from app.agent import looks
 from app.agent.looks import DIRECTIONS, LEVELS, Pair, alike, area, colours_of, differs, is_dark, shows
@@ -13,9 +10,12 @@ from app.agent.tools.definitions import Claim
 from app.agent.tools.toolbox import Toolbox, answerable, unconfirmed
 from app.colour.typed import parse_colour
 from app.errors import BadInput
+from app.lighting.choice import AsFound, Slot, own_colours
+from app.lighting.levels import Levels
+from app.lighting.refs import Ref
 from app.lighting.report import Report, State, ZoneReport
 from app.lighting.rig import folded
-from app.lighting.scene import FOLLOW, MAX_COLOURS, Choice, Scene
+from app.lighting.scene import MAX_COLOURS, Scene
 from app.service.requests import Scenes
 
 WHOLE_LOOK = {"changed", "scene", "wallpaper", "off", "failed"}
@@ -33,15 +33,19 @@ def why_not(zones: Sequence[ZoneReport]) -> list[str]:
     return [f"{listed(titles)}: {reason}." for reason, titles in reasons.items()]
 
 
+def in_force(report: Report) -> str:
+    return f"In force: {report.overlays.describe().lower()}." if report.overlays.any else ""
+
+
 class ClaimCheck:
     """Judges by the toolbox's latest readback. Its findings are facts, fit to show to the owner."""
 
     def __init__(self, toolbox: Toolbox) -> None:
         self._box = toolbox
-        self._admitted: set[str] = set()
-        self._excepted: set[str] = set()
-        self._told: dict[str, set[str]] = {}  # the kinds of claim made about each zone or part
-        self._singled_out: set[tuple[str, str]] = set()  # the same, of the claims that named it
+        self._admitted: set[Ref] = set()
+        self._excepted: set[Ref] = set()
+        self._told: dict[Ref, set[str]] = {}  # the kinds of claim made about each zone or part
+        self._singled_out: set[tuple[Ref, str]] = set()  # the same, of the claims that named it
 
     async def false_claims(self, claims: Sequence[Claim]) -> list[str]:
         facts: list[str] = []
@@ -58,12 +62,12 @@ class ClaimCheck:
     def omissions(self) -> list[str]:
         """What the turn did, or failed to do, that the claims judged so far leave out."""
         box = self._box
-        facts = why_not([zone for zone in box.failures if zone.id not in self._admitted])
+        facts = why_not([zone for zone in box.failures if zone.ref not in self._admitted])
         silent = [
             new
-            for id, (old, new) in box.pieces([zone.id for zone in box.altered]).items()
+            for ref, (old, new) in box.pieces([zone.ref for zone in box.altered]).items()
             if differs(old, new)
-            and not all(kinds & self._told.get(id, set()) for kinds in self._to_tell(id, old, new))
+            and not all(kinds & self._told.get(ref, set()) for kinds in self._to_tell(ref, old, new))
         ]
         if silent:
             facts.append(f"{_titles(silent)} changed in a way that went unmentioned: now {shows(silent)}.")
@@ -72,7 +76,7 @@ class ClaimCheck:
             facts.append(f"The scene {listed(saved)} was saved, which went unmentioned.")
         return facts
 
-    def _to_tell(self, id: str, old: ZoneReport, new: ZoneReport) -> list[set[str]]:
+    def _to_tell(self, ref: Ref, old: ZoneReport, new: ZoneReport) -> list[set[str]]:
         """For each way in which a zone changed, the kinds of claim that would own up to it."""
         anything = TELLS_COLOUR | TELLS_BRIGHTNESS
         if is_dark(new) and not is_dark(old):
@@ -82,62 +86,70 @@ class ClaimCheck:
         if (old.target, old.target_effect) == (new.target, new.target_effect):
             return [anything | {"in_sync"}]
         before, after = self._box.before.scene, self._box.report.scene
-        was, now = (_own_brightness(scene, new.id, id) for scene in (before, after))
-        dimmed = before.brightness != after.brightness or now not in (was, 1)
-        tinted = _tint(before, new.id, id) != _tint(after, new.id, id)
-        return [anything, *[TELLS_BRIGHTNESS] * dimmed, *[TELLS_COLOUR] * tinted]
+        was, now = (scene.in_force(ref).levels.brightness for scene in (before, after))
+        to_tell = [anything]
+        if before.brightness != after.brightness or now not in (was, 100):
+            to_tell.append(TELLS_BRIGHTNESS)
+        if _tint(before, ref) != _tint(after, ref):
+            to_tell.append(TELLS_COLOUR)
+        return to_tell
 
-    def _areas(self, ids: Sequence[str]) -> list[Pair]:
-        found = [(area(self._box.before, id), area(self._box.report, id)) for id in ids]
+    def _areas(self, refs: Sequence[Ref]) -> list[Pair]:
+        found = [(area(self._box.before, ref), area(self._box.report, ref)) for ref in refs]
         return [(old or new, new) for old, new in found if new]
 
-    async def _judge(self, claim: Claim, ids: Sequence[str], named: bool) -> list[str]:
-        box, kind, pairs, pieces = self._box, claim.kind, self._areas(ids), self._box.pieces(ids)
+    async def _judge(self, claim: Claim, refs: Sequence[Ref], named: bool) -> list[str]:
+        box, kind, pairs, pieces = self._box, claim.kind, self._areas(refs), self._box.pieces(refs)
         if not named:  # "all off, and the RAM on"
             rest = {
-                id: pair for id, pair in pieces.items() if (id, OPPOSITES.get(kind)) not in self._singled_out
+                ref: pair
+                for ref, pair in pieces.items()
+                if (ref, OPPOSITES.get(kind)) not in self._singled_out
             }
             pieces = rest or pieces
             pairs = [
-                (old, new) for old, new in pairs if any(new.id == piece.id for _, piece in pieces.values())
+                (old, new) for old, new in pairs if any(new.ref == piece.ref for _, piece in pieces.values())
             ]
-        for id in pieces:
-            self._told.setdefault(id, set()).add(kind)
-            self._singled_out.update([(id, kind)] * named)
+        for ref in pieces:
+            self._told.setdefault(ref, set()).add(kind)
+            if named:
+                self._singled_out.add((ref, kind))
         if kind == "failed":
             return self._admit(pairs)
         if kind == "unchanged":
-            self._excepted.update(new.id for _, new in pairs if named)
-            moved = [new for old, new in pairs if differs(old, new) and new.id in box.addressed]
+            self._excepted.update(new.ref for _, new in pairs if named)
+            moved = [new for old, new in pairs if differs(old, new) and new.ref in box.addressed]
             return [f"{_titles(moved)} did change: now {shows(moved)}."] if moved else []
         if kind == "saved":
             names = {folded(tool.name) for tool, _ in box.done if isinstance(tool, tools.SaveScene)}
             return [] if folded(claim.name) in names else [f"No scene was saved as {claim.name!r}."]
         if kind == "blinked":
             blinks = [reply for tool, reply in box.done if isinstance(tool, tools.BlinkZone)]
-            blinked = {id for reply in blinks for id in reply.addressed or ()}
-            still = [new for _, new in pairs if new.id not in blinked]
+            blinked = {ref for reply in blinks for ref in reply.selected or ()}
+            still = [new for _, new in pairs if new.ref not in blinked]
             return [f"{_titles(still)} did not blink."] if still and (named or not blinked) else []
 
-        due = {zone.id for zone in answerable((new for _, new in pairs), named)}
+        due = {zone.ref for zone in answerable((new for _, new in pairs), named)}
         due = (due - self._admitted - (set() if named else self._excepted)) or due
-        pairs = [(old, new) for old, new in pairs if new.id in due]
+        pairs = [(old, new) for old, new in pairs if new.ref in due]
         zones = [new for _, new in pairs]
         if not zones:
             return ["OpenRGB reports no zones."]
         # A zone that the turn left alone may be described as it is, even if it has drifted.
         described = kind in ("colour", "off", "on", "matches")
-        adrift = [z for z in unconfirmed(zones) if not (described and z.id not in box.addressed and _read(z))]
+        adrift = [
+            z for z in unconfirmed(zones) if not (described and z.ref not in box.addressed and _read(z))
+        ]
         if adrift:
             return why_not(adrift)
-        pieces = {id: pair for id, pair in pieces.items() if pair[1].id in due}
+        pieces = {ref: pair for ref, pair in pieces.items() if pair[1].ref in due}
         if kind in DIRECTIONS or kind == "changed":
             return await self._moved(kind, pairs, pieces)
         if kind in ("off", "on"):
-            astray = {id: new for id, (_, new) in pieces.items() if is_dark(new) != (kind == "off")}
+            astray = {ref: new for ref, (_, new) in pieces.items() if is_dark(new) != (kind == "off")}
             wrong, scene = list(astray.values()), box.report.scene
             if kind == "on" and not named and scene.power and len(wrong) < len(pieces):
-                wrong = [new for id, new in astray.items() if not {id, new.id} & scene.zones.keys()]
+                wrong = [new for ref, new in astray.items() if not {ref.id, new.id} & scene.zones.keys()]
             return [f"{_titles(wrong)}: not {kind}; OpenRGB reports {shows(wrong)}."] if wrong else []
         if kind == "colour":
             return _coloured(box.report, zones, claim.colours)
@@ -150,42 +162,42 @@ class ClaimCheck:
     def _admit(self, pairs: list[Pair]) -> list[str]:
         zones = answerable((new for _, new in pairs), named=True)
         failing = unconfirmed(zones)
-        self._admitted.update(zone.id for zone in failing)
+        self._admitted.update(zone.ref for zone in failing)
         worked = zones and not failing and all(differs(old, new) for old, new in pairs if new.target)
         if worked and not self._box.errors:
             return [f"{_titles(zones)} did not fail: OpenRGB reports {shows(zones)}, as declared."]
         return []
 
-    async def _moved(self, kind: str, pairs: list[Pair], pieces: dict[str, Pair]) -> list[str]:
+    async def _moved(self, kind: str, pairs: list[Pair], pieces: dict[Ref, Pair]) -> list[str]:
         word, box = kind.replace("_", " "), self._box
         way = int(any(differs(*pair) for pair in pairs)) if kind == "changed" else looks.went(kind, pairs)
         zones = [new for _, new in pairs]
         if way < 0:
             return [f"{_titles(zones)}: not {word}, but the opposite."]
         if way == 0:
-            cause = f" In force: {box.report.overlay.lower()}." if box.report.overlay else ""
-            return [f"{_titles(zones)}: not {word}; OpenRGB reports {shows(zones)}.{cause}"]
-        if against := [pair[1] for id, pair in pieces.items() if self._went_against(kind, id, pair)]:
+            fact = f"{_titles(zones)}: not {word}; OpenRGB reports {shows(zones)}."
+            return [f"{fact} {in_force(box.report)}".strip()]
+        if against := [pair[1] for ref, pair in pieces.items() if self._went_against(kind, ref, pair)]:
             return [f"{_titles(against)}: not {word}, but the opposite."]
         # What was addressed may already have been as far as it goes.
-        still = {id: new for id, (old, new) in pieces.items() if not is_dark(new) and not differs(old, new)}
-        left_out = [new for new in zones if new.id not in box.addressed and not is_dark(new)]
+        still = {ref: new for ref, (old, new) in pieces.items() if not is_dark(new) and not differs(old, new)}
+        left_out = [new for new in zones if new.ref not in box.addressed and not is_dark(new)]
         if not left_out and kind != "changed" and any(new.layout.facts.parts for new in still.values()):
             asked = [tool.zones if isinstance(tool, tools.SetLighting) else () for tool, _ in box.done]
-            reached = box.pieces([id for names in asked for id in await box.find(names)])
-            left_out = [new for id, new in still.items() if new.layout.facts.parts and id not in reached]
+            reached = box.pieces([ref for names in asked for ref in await box.find(names)])
+            left_out = [new for ref, new in still.items() if new.layout.facts.parts and ref not in reached]
         return [f"{_titles(left_out)}: not {word}; this turn did not touch them."] if left_out else []
 
-    def _went_against(self, kind: str, id: str, pair: Pair) -> bool:
+    def _went_against(self, kind: str, ref: Ref, pair: Pair) -> bool:
         """Whether its level was moved the other way, and it shows. An average would hide that."""
         if kind not in DIRECTIONS or looks.went(kind, [pair]) >= 0:
             return False
         level, sign = LEVELS[kind], DIRECTIONS[kind][1]
-        was, now = (_levels(r.scene, pair[1].id, id)[level] for r in (self._box.before, self._box.report))
+        was, now = (_levels(r.scene, ref).of(level) for r in (self._box.before, self._box.report))
         return (now - was) * sign < 0
 
     async def _sourced(
-        self, claim: Claim, zones: list[ZoneReport], pieces: dict[str, Pair], named: bool
+        self, claim: Claim, zones: list[ZoneReport], pieces: dict[Ref, Pair], named: bool
     ) -> list[str]:
         box, scene = self._box, self._box.report.scene
         if claim.kind == "scene":
@@ -194,16 +206,17 @@ class ClaimCheck:
             what = f"the scene {claim.name!r}"
         else:
             sources = [reply.report.scene for tool, reply in box.done if isinstance(tool, tools.UseWallpaper)]
-            sources += [scene] * (scene.source.kind == "wallpaper")
+            if scene.source.kind == "wallpaper":
+                sources.append(scene)
             what = "the wallpaper's"
         if not any(source.palette == scene.palette for source in sources):
             return [f"The palette is {' '.join(scene.palette) or 'empty'}, which is not {what}."]
         if claim.kind == "scene":
             in_use = scene.source.kind == "scene" and folded(scene.source.name) == folded(claim.name)
-            if not in_use and replace(sources[0], source=scene.source) != scene:
+            if not in_use and not sources[0].same_look(scene):
                 return [f"What is declared is {scene.describe()}, which is not {what}."]
         else:
-            own = [new for id, (_, new) in pieces.items() if _own_look(scene, new.id, id)]
+            own = [new for ref, (_, new) in pieces.items() if _own_look(scene, ref)]
             if own and (named or len(own) == len(pieces)):
                 return [f"{_titles(own)}: not on the palette; OpenRGB reports {shows(own)}."]
         dark = all(map(is_dark, zones)) and sources[0].power
@@ -226,11 +239,10 @@ def _coloured(report: Report, zones: list[ZoneReport], names: Sequence[str]) -> 
 
 def _shows_untinted(report: Report, zone: ZoneReport, colours: tuple[str, ...]) -> bool:
     """Whether readback confirms just these colours, however few LEDs they are spread over."""
-    plainly = _tint(report.scene, zone.id) == _tint(Scene(colours), zone.id)
-    whole = not (
-        zone.layout.facts.parts or zone.target_effect or report.scene.zones.get(zone.id, FOLLOW).found
-    )
-    return plainly and whole and zone.state is State.IN_SYNC and not report.overlay and not is_dark(zone)
+    plainly = _tint(report.scene, zone.ref) == _tint(Scene(colours), zone.ref)
+    as_found = isinstance(report.scene.choice(zone.ref).shows, AsFound)
+    whole = not (zone.layout.facts.parts or zone.target_effect or as_found)
+    return plainly and whole and zone.state is State.IN_SYNC and not report.overlays.any and not is_dark(zone)
 
 
 def _strays(zones: list[ZoneReport], allowed: set[str]) -> list[ZoneReport]:
@@ -247,32 +259,19 @@ def _read(zone: ZoneReport) -> bool:
     return bool(zone.reported) and zone.state is not State.UNKNOWN
 
 
-def _choices(scene: Scene, *ids: str) -> list[Choice]:
-    """Here and below, `ids` are a zone's and then, perhaps, one of its parts'."""
-    return [scene.zones.get(id, FOLLOW) for id in dict.fromkeys(ids)]
+def _own_look(scene: Scene, ref: Ref) -> bool:
+    return bool(own_colours(scene.in_force(ref).tint)) or isinstance(scene.choice(ref.whole).shows, AsFound)
 
 
-def _own_brightness(scene: Scene, *ids: str) -> float:
-    return prod(choice.brightness / 100 for choice in _choices(scene, *ids))
+def _levels(scene: Scene, ref: Ref) -> Levels:
+    return scene.in_force(ref).levels.within(scene.levels)
 
 
-def _own_look(scene: Scene, *ids: str) -> bool:
-    return any(choice.colours or choice.found for choice in _choices(scene, *ids))
-
-
-def _levels(scene: Scene, *ids: str) -> dict[str, float]:
-    choices = _choices(scene, *ids)
-    return {
-        "brightness": scene.brightness * _own_brightness(scene, *ids),
-        "warmth": scene.warmth + sum(choice.warmth for choice in choices),
-        "saturation": scene.saturation * prod(choice.saturation / 100 for choice in choices),
-    }
-
-
-def _tint(scene: Scene, *ids: str) -> object:
-    choice = next((own for own in reversed(_choices(scene, *ids)) if own.picks_colours), FOLLOW)
-    levels = _levels(scene, *ids)
-    return choice.colours or scene.palette, choice.slot, levels["warmth"], round(levels["saturation"], 6)
+def _tint(scene: Scene, ref: Ref) -> object:
+    """All that decides a zone's hue."""
+    tint, levels = scene.in_force(ref).tint, _levels(scene, ref)
+    slot = tint if isinstance(tint, Slot) else None
+    return own_colours(tint) or scene.palette, slot, levels.warmth, round(levels.saturation, 6)
 
 
 def _titles(zones: Sequence[ZoneReport]) -> str:

@@ -7,20 +7,16 @@ from msgspec import Struct
 from app.agent.looks import swatches
 from app.agent.text import listed
 from app.agent.tools.definitions import Claim, SaveScene
-from app.agent.tools.toolbox import Call, Toolbox, answerable, unconfirmed
-from app.agent.verify.claims import why_not
-from app.lighting.report import Report, State, Why, ZoneReport, counted
+from app.agent.tools.results import Call
+from app.agent.tools.toolbox import Toolbox, answerable, unconfirmed
+from app.agent.verify.claims import in_force, why_not
+from app.lighting.levels import Level
+from app.lighting.remedies import remedy_for
+from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.rig import ref_of
 from app.lighting.scene import Scene
-from app.service.remedies import remedy_for
 
 SWATCHES = 5
-REMEDIES = {
-    State.DRIFTED: 'Try "restore", and close any other lighting program.',
-    State.MISSING: "Check the device's cable, then rescan in OpenRGB.",
-    State.AWAY: "Plug the device in or switch it on.",
-    State.EMPTY: "Give the header its number of LEDs with Set up, or `holdlight zone`.",
-    State.UNMANAGED: "Holdlight writes only to zones that it manages and has colours for.",
-}
 
 
 class Verdict(StrEnum):
@@ -80,7 +76,7 @@ def receipt(box: Toolbox) -> Receipt:
         kept = box.acted and after.scene != before.scene
         return Receipt(
             "No connection to OpenRGB",
-            changes="the scene is kept, but not applied yet" * kept,
+            changes="the scene is kept, but not applied yet" if kept else "",
             undo_to=before.revision if kept else None,
         )
     saved = [f"saved as {tool.name}" for tool, _ in box.done if isinstance(tool, SaveScene)]
@@ -89,16 +85,16 @@ def receipt(box: Toolbox) -> Receipt:
     pairs, failures = box.pairs(box.owed), box.failures
     zones = [new for _, new in pairs]
     count = f"{len(zones) - len(failures)} of {counted(len(zones), 'zone')} confirmed"
-    empty = [zone for zone in after.in_state(State.EMPTY) if zone.id in box.addressed - box.owed]
-    theirs = [zone for zone in after.zones if zone.theirs and zone.id in box.addressed]
+    empty = [zone for zone in after.in_state(State.EMPTY) if zone.ref in box.addressed - box.owed]
+    theirs = [zone for zone in after.zones if zone.theirs and zone.ref in box.addressed]
     warnings = [f"{zone.layout.title}: {zone.layout.warning}" for zone in zones if _doubtful(zone)]
     return Receipt(
-        count if box.changed or failures else f"{count}, as before",
-        swatches((old for old, _ in pairs), SWATCHES),
-        swatches(zones, SWATCHES),
-        ", ".join([*_changes(box), *dict.fromkeys(saved)]),
-        (*why_not([*failures, *empty, *theirs]), *warnings),
-        (before.revision or 0) if after.scene != before.scene else None,
+        headline=count if box.changed or failures else f"{count}, as before",
+        before=swatches((old for old, _ in pairs), SWATCHES),
+        after=swatches(zones, SWATCHES),
+        changes=", ".join([*_changes(box), *dict.fromkeys(saved)]),
+        problems=(*why_not([*failures, *empty, *theirs]), *warnings),
+        undo_to=(before.revision or 0) if after.scene != before.scene else None,
     )
 
 
@@ -106,14 +102,8 @@ def remedy(box: Toolbox) -> str:
     """What to try, for a change that did not hold."""
     report = box.report
     if report.protocol is None:
-        from app.service.doctor import how_to_start
-
-        return f"Cannot reach OpenRGB at {report.server}: {report.problem}. {how_to_start(report)}"
-    remedies = (
-        REMEDIES.get(zone.state, "") if zone.why in (None, Why.RIVAL, Why.REFUSED) else remedy_for(zone)
-        for zone in box.failures
-    )
-    return " ".join(dict.fromkeys(filter(None, remedies)))
+        return f"{report.no_connection} {report.remedy}"
+    return " ".join(dict.fromkeys(filter(None, map(remedy_for, box.failures))))
 
 
 def failure(box: Toolbox, partly: bool) -> str:
@@ -126,8 +116,7 @@ def failure(box: Toolbox, partly: bool) -> str:
 def status(report: Report) -> str:
     troubled = unconfirmed(answerable(report.zones, named=False)) + report.in_state(State.EMPTY)
     declared = f"Declared: {report.scene.describe()}." if report.revision else ""
-    overlay = f"In force: {report.overlay.lower()}." if report.overlay else ""
-    return " ".join(filter(None, (f"{report.summary}.", *why_not(troubled), declared, overlay)))
+    return " ".join(filter(None, (f"{report.summary}.", *why_not(troubled), declared, in_force(report))))
 
 
 def _doubtful(zone: ZoneReport) -> bool:
@@ -136,12 +125,14 @@ def _doubtful(zone: ZoneReport) -> bool:
 
 def _changes(box: Toolbox) -> list[str]:
     old, new = box.before.scene, box.report.scene
-    words = ["on" if new.power else "off"] * (old.power != new.power)
+    words = []
+    if old.power != new.power:
+        words.append("on" if new.power else "off")
     if old.palette != new.palette:
         words.append(f"palette {new.source.name or listed(new.palette, 3) or 'as before Holdlight'}")
-    for level in ("brightness", "warmth", "saturation"):
-        if getattr(old, level) != getattr(new, level):
-            words.append(f"{level} {getattr(old, level)} → {getattr(new, level)}")
+    for level in Level:
+        if old.levels.of(level) != new.levels.of(level):
+            words.append(f"{level} {old.levels.of(level):g} → {new.levels.of(level):g}")
     own: dict[str, list[str]] = {}
     for zone in box.report.zones:
         if _choices(old, zone) != (now := _choices(new, zone)):
@@ -150,6 +141,6 @@ def _changes(box: Toolbox) -> list[str]:
 
 
 def _choices(scene: Scene, zone: ZoneReport) -> str:
-    whole = [scene.zones[zone.id].describe()] if zone.id in scene.zones else []
-    parts = [f"partly {own.describe()}" for id, own in scene.zones.items() if id.startswith(f"{zone.id}/")]
-    return ", ".join(whole + parts)
+    parts = (scene.choice(ref_of(zone.ref, part)).describe() for part in zone.layout.facts.parts)
+    words = (scene.choice(zone.ref).describe(), *(f"partly {own}" for own in parts if own))
+    return ", ".join(filter(None, words))

@@ -9,8 +9,9 @@ from openrgb.utils import ModeColors, ModeFlags
 from app.bundled import resource
 from app.colour.led import DARK
 from app.hardware.simulator.lies import DriverLies
-from app.hardware.simulator.machine import Fixture, Machine
+from app.hardware.simulator.machine import Machine
 from app.lighting.device import AUTOMATIC_SAVE, ENTIRE_DEVICE, Device, Mode, Zone
+from app.lighting.fixture import Fixture
 
 MODE_WORDS = {
     "per-led": int(ModeFlags.HAS_PER_LED_COLOR),

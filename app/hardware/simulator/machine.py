@@ -3,28 +3,16 @@
 import random
 from dataclasses import dataclass, field
 
-from msgspec import Struct
 from msgspec.structs import replace
 from openrgb.utils import ModeFlags
 
 from app.colour.led import DARK, split_leds
 from app.hardware.simulator.lies import DriverLies
 from app.lighting.device import AUTOMATIC_SAVE, Device, Mode, Zone
+from app.lighting.fixture import Fixture
 from app.lighting.modes import is_steady, named
 
 POWER_ON_EFFECT = "Rainbow"
-
-
-class Fixture(Struct, frozen=True, forbid_unknown_fields=True):
-    """Something in the case that lights up, and the zone that it is really wired to."""
-
-    name: str
-    zone: str
-    leds: int
-    order: str = "RGB"
-    shape: str = "bar"
-    keys: tuple[str, ...] = ()  # a keyboard's rows, with a dot for a gap
-    box: tuple[float, float, float, float] = (0, 0, 0, 0)  # in the picture of the case
 
 
 @dataclass

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
-from app.agent.model.budget import dollars
 from app.agent.text import plain
 from app.agent.verify.turn import Turn, Verdict
+from app.money import dollars
 from app.ui.widgets.basic import STRETCH, button, card, column, label, named, row
 from app.ui.widgets.theme import DARK, theme
 
@@ -88,9 +88,9 @@ class Exchange(QWidget):
         disputed = verdict is Verdict.DISPUTED
         if disputed:
             lines.addWidget(prose(turn.audit, "warning"))
-        source = "Built-in" if turn.built_in else turn.audit * (not disputed)
+        source = "Built-in" if turn.built_in else turn.audit
         cost = dollars(turn.cost) if turn.cost else "free"
-        footer = prose(" · ".join(filter(None, (source, cost))), "muted")
+        footer = prose(" · ".join(filter(None, ("" if disputed else source, cost))), "muted")
 
         if disputed:
             self._choices.append(button("Keep", self._keep, "primary"))
@@ -105,7 +105,9 @@ class Exchange(QWidget):
             lines.addWidget(footer)
         lines.addLayout(buttons)
         if turn.calls:
-            calls = prose("\n\n".join(f"{c.name} {c.arguments}\n{c.outcome}" for c in turn.calls), "muted")
+            calls = prose(
+                "\n\n".join(f"{c.name} {c.arguments}\n{c.result.brief}" for c in turn.calls), "muted"
+            )
             calls.hide()
             toggle = button("Calls", lambda: calls.setVisible(calls.isHidden()))
             toggle.setCheckable(True)

@@ -13,7 +13,8 @@ from app.agent.assistant import Assistant
 from app.agent.text import plain
 from app.agent.verify.turn import Turn
 from app.errors import HoldlightError
-from app.service.service import Service
+from app.service.requests import Spending
+from app.ui.actions import Actions
 from app.ui.chat.exchange import Exchange
 from app.ui.chat.key_form import KeyForm
 from app.ui.widgets.basic import STRETCH, button, column, holder, label, named, row, scrolling, set_role
@@ -33,10 +34,10 @@ Work = Callable[[Exchange], Coroutine[Any, Any, Turn]]
 
 
 class ChatPanel(QWidget):
-    def __init__(self, service: Service, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._service = service
-        self.assistant = Assistant(service, service.places)
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self._actions = actions
+        self.assistant = Assistant(actions.service)
         self.exchanges: list[Exchange] = []
         self.busy = False
         self._waiting: list[tuple[str, Work]] = []
@@ -57,7 +58,7 @@ class ChatPanel(QWidget):
         self.field.returnPressed.connect(self._send)
         self._go = button("Send", lambda: self._stop() if self.busy else self._send(), "primary")
         self._spend = label(role="muted", wrap=True)
-        self._key_form = KeyForm(service.tasks, self._use_key)
+        self._key_form = KeyForm(actions.tasks, self._use_key)
         self._key_form.hide()
         self._key_button = button("API key", self._toggle_key_form)
         self._key_button.setCheckable(True)
@@ -74,10 +75,10 @@ class ChatPanel(QWidget):
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
 
-        # A terminal or the demo may be spending too, and the day may turn.
+        # The demo may be spending too, and the day may turn.
         self._spend_timer = QTimer(self, singleShot=True, interval=SPEND_MILLISECONDS)
         self._spend_timer.timeout.connect(self._show_spend)
-        service.subscribe(self._offer_choices)
+        actions.stale.connect(self._offer_choices)
 
     def ask(self, text: str, built_in: bool = False) -> None:
         self._start(text, lambda exchange: self.assistant.turn(text, exchange.stream, built_in))
@@ -108,7 +109,7 @@ class ChatPanel(QWidget):
         self._waiting.append((request, work))
         if not self.busy:
             self._set_busy(True)
-            self._service.tasks.start("chat", self._run_waiting())
+            self._actions.tasks.start("chat", self._run_waiting())
 
     async def _run_waiting(self) -> None:
         try:
@@ -155,9 +156,8 @@ class ChatPanel(QWidget):
             self._show_spend()
 
     def _offer_choices(self) -> None:
-        current = self._service.scenes.current
         for exchange in self.exchanges:
-            exchange.offer_choices(current.number if current else None, self.busy)
+            exchange.offer_choices(self._actions.now.report.revision, self.busy)
 
     def _follow(self, least: int, most: int) -> None:
         if self._following:
@@ -168,8 +168,12 @@ class ChatPanel(QWidget):
         self._following = bar.sliderPosition() >= bar.maximum()
 
     def _show_spend(self) -> None:
+        self._hint.setText(WITH_KEY if self.assistant.has_key else WITHOUT_KEY)
+        self._actions.tasks.start("spend", self._ask_for_spend())
+
+    async def _ask_for_spend(self) -> None:
         try:
-            spend = self.assistant.budget.today()
+            spend = (await self._actions.service.ask(Spending())).spend
         except HoldlightError as problem:
             text, role = f"Spend is unknown. {problem}", "bad"
         else:
@@ -178,7 +182,6 @@ class ChatPanel(QWidget):
             )
         self._spend.setText(text)
         set_role(self._spend, role)
-        self._hint.setText(WITH_KEY if self.assistant.has_key else WITHOUT_KEY)
         if self.isVisible():
             self._spend_timer.start()
 

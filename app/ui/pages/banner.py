@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from app.lighting.report import Report, State, Why
+from app.lighting.report import State, Why
 from app.service.requests import KeepTheirs, Pause, Restore
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.widgets.basic import STRETCH, button, column, label, row
 from app.ui.widgets.theme import theme
@@ -18,7 +19,7 @@ class Banner(QWidget):
         self._demo = label("Demo", "badge")
         self.restore = button("Restore", lambda: actions.send(Restore()), "primary")
         self.keep = button("Keep theirs", lambda: actions.send(KeepTheirs()))
-        self.pause = button("Pause", lambda: actions.send(Pause(not actions.service.engine.paused)))
+        self.pause = button("Pause", lambda: actions.send(Pause(not actions.now.report.paused)))
         self.summary.setMinimumWidth(40)
         words = column(
             row(self.summary, column(STRETCH, self._demo, STRETCH), STRETCH), self._detail, spacing=0
@@ -27,16 +28,17 @@ class Banner(QWidget):
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
 
-    def show_report(self, report: Report) -> None:
+    def draw(self, now: Snapshot) -> None:
+        report = now.report
         self._glyph.setText(report.state.glyph)
-        if (
-            style := f"color: {theme().of_state(report.state)}; padding-right: 4px"
-        ) != self._glyph.styleSheet():
+        style = f"color: {theme().of_state(report.state)}; padding-right: 4px"
+        if style != self._glyph.styleSheet():
             self._glyph.setStyleSheet(style)
         self.summary.setText(report.summary)
         server = "Simulated PC" if report.demo else f"OpenRGB at {report.server}"
-        live = "" if report.protocol is None else "live" if report.protocol >= 6 else "checked twice a second"
-        details = ("Paused: no automatic writes" * report.paused, report.overlay, server, live)
+        details = ["Paused: no automatic writes" if report.paused else "", report.overlays.describe(), server]
+        if report.protocol is not None:
+            details.append("live" if report.protocol >= 6 else "checked twice a second")
         self._detail.setText(" · ".join(filter(None, details)))
         self._demo.setVisible(report.demo)
         slept = any(zone.why is Why.SLEPT for zone in report.zones)

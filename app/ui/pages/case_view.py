@@ -2,12 +2,14 @@
 
 from math import cos, sin, tau
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRadialGradient
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from app.colour.led import Calibration, split_leds
-from app.service.demo import Demo, Fixture
+from app.lighting.fixture import Fixture
+from app.service.requests import Upset, UpsetDemo
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.widgets.basic import button, card, column, label, named
 from app.ui.widgets.leds import UNLIT, draw_dot, glow_colour
@@ -17,34 +19,39 @@ SIDE = 200
 
 
 class DemoCard(QWidget):
-    def __init__(self, actions: Actions, demo: Demo) -> None:
+    def __init__(self, actions: Actions) -> None:
         super().__init__()
-        self._demo = demo
-        self.case = named(_Case(demo), "The simulated case")
-        self._cooler = button("", lambda: actions.attempt(demo.toggle_cooler))
-        self._wiring = button("", lambda: actions.attempt(demo.toggle_wiring))
+
+        def upsets(text: str, how: Upset) -> QPushButton:
+            return button(text, lambda: actions.send(UpsetDemo(how)))
+
+        self.case = named(_Case(), "The simulated case")
+        self._cooler = upsets("", Upset.COOLER)
+        self._wiring = upsets("", Upset.WIRING)
         self._wiring.setToolTip("A wrong name, length, mode and channel order, for trying the guided set-up")
         faults = QGridLayout()
-        faults.addWidget(button("Another app changes the fans", demo.change_the_fans), 0, 0, 1, 2)
-        faults.addWidget(button("Sleep and wake", lambda: actions.run(demo.sleep_and_wake())), 1, 0)
+        faults.addWidget(upsets("Another app changes the fans", Upset.RIVAL), 0, 0, 1, 2)
+        faults.addWidget(upsets("Sleep and wake", Upset.SLEEP), 1, 0)
         faults.addWidget(self._cooler, 1, 1)
         faults.addWidget(self._wiring, 2, 0, 1, 2)
         self.setLayout(
             column(card(column(label("What the LEDs really show", "heading"), self.case, faults, spacing=6)))
         )
-        demo.simulator.on_change = self._refresh
-        self._refresh()
 
-    def _refresh(self) -> None:
-        self._cooler.setText("Unplug the cooler" if self._demo.cooler_plugged_in else "Plug the cooler in")
-        self._wiring.setText("Put the wiring right" if self._demo.rewired else "Rewire the case wrongly")
-        self.case.update()
+    def draw(self, now: Snapshot) -> None:
+        if not (demo := now.demo):
+            return
+        self._cooler.setText("Unplug the cooler" if demo.cooler_plugged_in else "Plug the cooler in")
+        self._wiring.setText("Put the wiring right" if demo.rewired else "Rewire the case wrongly")
+        if demo.case != self.case.lights:
+            self.case.lights = demo.case
+            self.case.update()
 
 
 class _Case(QWidget):
-    def __init__(self, demo: Demo) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._demo = demo
+        self.lights: tuple[tuple[Fixture, bytes | str], ...] = ()
         self.setFixedHeight(SIDE + 12)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -59,7 +66,7 @@ class _Case(QWidget):
             for outline, fill in ((QRectF(6, 1, 91, 74), "#12141b"), (QRectF(10, 22, 58, 45), "#171a23")):
                 painter.setBrush(QColor(fill))
                 painter.drawRoundedRect(outline, 2.5, 2.5)
-            for fixture, light in self._demo.case():
+            for fixture, light in self.lights:
                 _draw(painter, fixture, _colours(fixture, light))
 
 
@@ -89,14 +96,10 @@ def _draw(painter: QPainter, fixture: Fixture, colours: list[QColor]) -> None:
 def _cells(fixture: Fixture, box: QRectF) -> list[QRectF]:
     lines = fixture.keys or ("x",) * fixture.leds
     width, height = box.width() / len(lines[0]), box.height() / len(lines)
-    gap = 0.35 * (len(lines) > 1)
+    gap = 0.7 if len(lines) > 1 else 0
+    size = QSizeF(width - gap if fixture.keys else width, height - gap)
     return [
-        QRectF(
-            box.left() + x * width,
-            box.top() + y * height,
-            width - 2 * gap * bool(fixture.keys),
-            height - 2 * gap,
-        )
+        QRectF(box.topLeft() + QPointF(x * width, y * height), size)
         for y, line in enumerate(lines)
         for x, key in enumerate(line)
         if key != "."

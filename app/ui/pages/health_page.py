@@ -3,13 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from app.lighting.report import Report
-from app.service.doctor import examine
-from app.service.requests import Check
+from app.service.replies import Check, Health, Topic
+from app.service.requests import Doctor
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
+from app.ui.pages.refresher import Refresher
 from app.ui.widgets.basic import column, holder, label, named, scrolling
 
-ROLES = {"ok": "good", "off": "muted", "warning": "warning", "problem": "bad"}
+ROLES = {Health.OK: "good", Health.OFF: "muted", Health.WARNING: "warning", Health.PROBLEM: "bad"}
 MOST_LINES = 60
 
 
@@ -20,13 +21,14 @@ class HealthPage(QWidget):
         self._checks: list[Check] = []
         self._area = named(scrolling(), "Health")
         self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(self._area))
+        self._refresher = Refresher(actions, "health", self._examine)
+        self.setLayout(column(self._refresher.problem, self._area))
 
-    def show_report(self, report: Report) -> None:
-        checks = sorted(
-            examine(self._service),
-            key=lambda c: (c.topic != "Automations", c.level == "ok" and c.topic == "Devices"),
-        )
+    def draw(self, now: Snapshot) -> None:
+        self._refresher.soon()
+
+    async def _examine(self) -> None:
+        checks = sorted((await self._service.ask(Doctor())).checks, key=_place)
         if checks == self._checks:
             return
         self._checks = checks
@@ -39,7 +41,7 @@ class HealthPage(QWidget):
                 finding.addWidget(label(check.firing, "muted", wrap=True))
             if check.fix:
                 finding.addWidget(label(check.fix, ROLES[check.level], wrap=True))
-            grid.addWidget(label(check.glyph, ROLES[check.level]), line, 0, top)
+            grid.addWidget(label(check.level.glyph, ROLES[check.level]), line, 0, top)
             grid.addWidget(label(check.name[:28], "heading"), line, 1, top)
             grid.addLayout(finding, line, 2)
         if len(checks) > MOST_LINES:
@@ -49,3 +51,10 @@ class HealthPage(QWidget):
         position = self._area.verticalScrollBar().value()
         self._area.setWidget(holder(grid, 12))
         self._area.verticalScrollBar().setValue(position)
+
+
+def _place(check: Check) -> int:
+    """Automations come first, and the devices that are well come last."""
+    if check.topic is Topic.AUTOMATIONS:
+        return 0
+    return 2 if check.topic is Topic.DEVICES and check.level is Health.OK else 1

@@ -5,10 +5,11 @@ from datetime import datetime
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
-from app.lighting.report import Report
-from app.service.requests import Apply
-from app.storage.journal import KEPT_ROWS, Entry
+from app.service.replies import Past
+from app.service.requests import Apply, History
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
+from app.ui.pages.refresher import Refresher
 from app.ui.widgets.basic import STRETCH, button, column, label, named, row
 from app.ui.widgets.plain_text import tooltip
 from app.ui.widgets.scene_menu import palette_icon
@@ -21,8 +22,8 @@ class HistoryPage(QWidget):
         super().__init__()
         self._actions = actions
         self._limit = PAGE
-        self._entries: list[Entry] = []
-        self._seen: object = None
+        self._past = Past(history=(), kept=0)
+        self._refresher = Refresher(actions, "history", self._fetch)
         self.table = named(QTreeWidget(), "History")
         self.table.setHeaderLabels(["When", "What", "By", "Detail"])
         self.table.setRootIsDecorated(False)
@@ -31,24 +32,29 @@ class HistoryPage(QWidget):
         for index, width in enumerate((120, 130, 140)):
             self.table.setColumnWidth(index, width)
         self.go_back = button("Go back to this", self._go_back, "primary")
+        self.go_back.setEnabled(False)
         self._older = button("Show older", self._show_older)
         self.table.currentItemChanged.connect(lambda: self.go_back.setEnabled(self._chosen is not None))
         self.table.itemActivated.connect(self._go_back)
-        rule = label(f"The latest {KEPT_ROWS:,} of each kind are kept.", "muted")
-        layout = column(self.table, row(rule, STRETCH, self._older, self.go_back))
+        self._rule = label(role="muted")
+        layout = column(
+            self._refresher.problem, self.table, row(self._rule, STRETCH, self._older, self.go_back)
+        )
         layout.setContentsMargins(8, 6, 8, 8)
         self.setLayout(layout)
 
-    def show_report(self, report: Report) -> None:
-        journal = self._actions.service.journal
-        with journal.best_effort():
-            if (seen := (journal.newest(), self._limit)) != self._seen:
-                self._seen, self._entries = seen, journal.history(self._limit)
-                self._fill()
+    def draw(self, now: Snapshot) -> None:
+        self._refresher.soon()
+
+    async def _fetch(self) -> None:
+        past = await self._actions.service.ask(History(self._limit))
+        if past != self._past:
+            self._past = past
+            self._fill()
 
     def _fill(self) -> None:
         self.table.clear()
-        for entry in self._entries:
+        for entry in self._past.history:
             item = QTreeWidgetItem(
                 [f"{datetime.fromtimestamp(entry.at):%d %b %H:%M}", entry.heading, entry.author, entry.text]
             )
@@ -56,12 +62,13 @@ class HistoryPage(QWidget):
             item.setToolTip(3, tooltip(entry.text))
             self.table.addTopLevelItem(item)
         self.go_back.setEnabled(False)
-        self._older.setVisible(len(self._entries) >= self._limit)
+        self._older.setVisible(len(self._past.history) >= self._limit)
+        self._rule.setText(f"The latest {self._past.kept:,} of each kind are kept.")
 
     @property
     def _chosen(self) -> int | None:
         index = self.table.currentIndex().row()
-        return self._entries[index].revision if 0 <= index < len(self._entries) else None
+        return self._past.history[index].revision if 0 <= index < len(self._past.history) else None
 
     def _go_back(self) -> None:
         if self._chosen is not None:
@@ -69,4 +76,4 @@ class HistoryPage(QWidget):
 
     def _show_older(self) -> None:
         self._limit *= 3
-        self._actions.service.changed()
+        self._refresher.soon()

@@ -1,16 +1,17 @@
 """The scene's controls: picture, palette, sliders and power."""
 
+import os
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QPushButton, QWidget
 
-from app.desktop.pictures import picture_of
-from app.lighting.change import RANGES, Change
-from app.lighting.report import Report
-from app.service.requests import Apply, Undo
+from app.lighting.change import Change
+from app.lighting.choice import own_colours
+from app.lighting.levels import Level
+from app.service.requests import Apply, ChangeSettings, Preview, Undo
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.widgets.basic import STRETCH, button, card, checkbox, column, label, named, row, set_role, slider
 from app.ui.widgets.scene_menu import SceneMenu, gradient
@@ -24,19 +25,18 @@ class LookCard(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self._actions, self._service = actions, actions.service
-        self._dropped: tuple[tuple[str, ...], bytes] = ((), b"")
         self.thumbnail = named(_Thumbnail(), "Choose a picture")
         self.thumbnail.clicked.connect(self._choose_picture)
         self.swatches = Swatches()
-        self.swatches.edited.connect(lambda colours: actions.change(colours=colours))
+        self.swatches.edited.connect(lambda colours: actions.change(Change(colours=tuple(colours))))
         scenes = QPushButton("Scenes")
         scenes.setProperty("role", "menu")
         scenes.setMenu(SceneMenu(actions, scenes))
         self.undo = button("Undo", lambda: actions.send(Undo()))
-        self.power = button("Lights off", lambda: actions.change(power=not self._service.scenes.scene.power))
+        self.power = button("Lights off", actions.switch_power)
         self.follow = checkbox("Follow wallpaper", self._set_following)
         self.source = label(role="muted", wrap=True)
-        self.levels = {name: _Level(name, actions) for name in ("brightness", "warmth", "saturation")}
+        self.levels = {level: _Slider(level, actions) for level in Level}
         self.name_wallpaper = button("Choose…", self._choose_wallpaper)
         following = row(self.follow, self.source, self.name_wallpaper, spacing=12)
         following.setStretch(1, 1)
@@ -48,32 +48,26 @@ class LookCard(QWidget):
         )
         self.setLayout(column(card(row(self.thumbnail, controls, spacing=16))))
 
-    def show_report(self, report: Report) -> None:
-        scene, follower = report.scene, self._service.automations.wallpaper
-        wallpaper = follower.picture
-        palette = scene.palette or (wallpaper.palette if wallpaper and report.revision is None else ())
-        pictures = dict([self._dropped, *([(wallpaper.palette, wallpaper.thumbnail)] if wallpaper else [])])
-        self.thumbnail.show_picture(pictures.get(palette, b""), palette)
+    def draw(self, now: Snapshot) -> None:
+        scene, wallpaper, declared = now.report.scene, now.wallpaper, now.report.revision is not None
+        palette = wallpaper.picture.palette if wallpaper.picture and not declared else scene.palette
+        thumbnails = {each.palette: each.thumbnail for each in (now.last_image, wallpaper.picture) if each}
+        self.thumbnail.show_picture(thumbnails.get(palette, b""), palette)
         self.swatches.show_colours(palette)
-        self.undo.setEnabled(report.revision is not None)
+        self.undo.setEnabled(declared)
         self.power.setText("Lights off" if scene.power else "Lights on")
         set_role(self.power, "" if scene.power else "primary")
-        following = self._service.settings.value.wallpaper.follow
+        following = now.settings.wallpaper.follow
         self.follow.setChecked(following)
-        _, detail = self._service.automations.log.status.get("wallpaper", (False, ""))
-        self.source.setText(detail if following or not follower.problem else "")
-        self.name_wallpaper.setVisible(following and bool(follower.problem))
-        for name, level in self.levels.items():
-            level.show_value(getattr(scene, name))
-            level.setEnabled(bool(scene.palette) or any(choice.colours for choice in scene.zones.values()))
+        self.source.setText(wallpaper.detail if following or not wallpaper.problem else "")
+        self.name_wallpaper.setVisible(following and bool(wallpaper.problem))
+        has_colours = bool(scene.palette) or any(own_colours(choice.shows) for choice in scene.zones.values())
+        for level, control in self.levels.items():
+            control.show_value(round(scene.levels.of(level)))
+            control.setEnabled(has_colours)
 
     def use_picture(self, path: str) -> None:
-        async def use() -> None:
-            picture = await picture_of(Path(path), self._service.places.cache)
-            self._dropped = picture.palette, picture.thumbnail
-            await self._service.ask(Apply(image=path))
-
-        self._actions.run(use(), "picture")
+        self._actions.run(self._service.ask(Apply(image=os.fsencode(path))), "picture")
 
     def _choose_picture(self) -> None:
         self._pick_file("Take the palette from a picture", self.use_picture)
@@ -90,24 +84,27 @@ class LookCard(QWidget):
         dialog.open()
 
     def _set_following(self, follow: bool) -> None:
-        self._actions.set("wallpaper", follow=follow)
-        if self._service.settings.value.wallpaper.follow and self._service.scenes.current:
-            self._actions.send(Apply(wallpaper=True))
+        async def switch() -> None:
+            await self._service.ask(ChangeSettings("wallpaper", {"follow": follow}))
+            if follow and self._actions.now.report.revision is not None:
+                await self._service.ask(Apply(wallpaper=True))
+
+        self._actions.run(switch())
 
 
-class _Level(QWidget):
+class _Slider(QWidget):
     """Previews while it moves, and declares on release or when the keys come to rest."""
 
-    def __init__(self, name: str, actions: Actions) -> None:
+    def __init__(self, level: Level, actions: Actions) -> None:
         super().__init__()
-        self._name, self._actions = name, actions
-        self.slider = slider(name.capitalize(), *RANGES[name], role=name)
+        self._level, self._actions = level, actions
+        self.slider = slider(level.capitalize(), *level.span, role=level.value)
         self._value = label(role="muted")
         self._rest = QTimer(self, singleShot=True, interval=KEY_PAUSE_MS)
         self._rest.timeout.connect(self._declare)
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._declare)
-        self.setLayout(column(row(label(name.capitalize()), STRETCH, self._value), self.slider, spacing=0))
+        self.setLayout(column(row(label(level.capitalize()), STRETCH, self._value), self.slider, spacing=0))
 
     def show_value(self, value: int) -> None:
         if not (self.slider.isSliderDown() or self._rest.isActive()):
@@ -117,11 +114,11 @@ class _Level(QWidget):
             self._show_number(value)
 
     def _show_number(self, value: int) -> None:
-        self._value.setText(f"{value:+}" if self._name == "warmth" and value else str(value))
+        self._value.setText(f"{value:+}" if self._level is Level.WARMTH and value else str(value))
 
     def _moved(self, value: int) -> None:
         self._show_number(value)
-        self._actions.service.preview(Change(**{self._name: value}))  # type: ignore[arg-type]
+        self._actions.tell(Preview(Change.of_level(self._level, value)))
         if not self.slider.isSliderDown():
             self._rest.start()
 
@@ -131,10 +128,10 @@ class _Level(QWidget):
 
         async def declare() -> None:
             try:
-                await service.ask(Apply(Change(**{self._name: value})))  # type: ignore[arg-type]
+                await service.ask(Apply(Change.of_level(self._level, value)))
             finally:
                 if not (self.slider.isSliderDown() or self._rest.isActive()):
-                    service.preview(None)
+                    await service.ask(Preview(None))
 
         self._actions.run(declare())
 

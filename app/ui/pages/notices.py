@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QProcess, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from app.desktop import openrgb_program
 from app.desktop.autostart import own_command
 from app.errors import HoldlightError
 from app.lighting.identity import Question
-from app.lighting.report import Report, State, counted
-from app.service.doctor import NO_DEVICES, how_to_start
-from app.service.requests import Apply, EditDevices, Headers, SameDevice
+from app.lighting.remedies import NO_DEVICES
+from app.lighting.report import State, counted
+from app.service.requests import Apply, EditDevices, HeaderAnswer, Headers, SameDevice, StartServer
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.widgets.basic import (
     STRETCH,
@@ -37,17 +37,17 @@ class Notices(QWidget):
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
-        self._actions, self._service = actions, actions.service
+        self._actions = actions
         self._failure = ""
         self._shown: object = None
         self._cards = column()
         self.setLayout(self._cards)
         actions.failed.connect(self._show_failure)
 
-    def show_report(self, report: Report) -> None:
+    def draw(self, now: Snapshot) -> None:
+        report = now.report
         empty = [zone.id for zone in report.in_state(State.EMPTY)]
-        devices = {z.layout.device_id: z.layout.device_label for z in report.zones if report.revision is None}
-        wallpaper = bool(devices and self._service.automations.wallpaper.picture)
+        devices = {z.ref.device: z.layout.device_label for z in report.zones if report.revision is None}
         inputs = (
             self._failure,
             report.problem,
@@ -57,12 +57,13 @@ class Notices(QWidget):
             report.questions,
             empty,
             devices,
-            wallpaper,
+            bool(devices and now.wallpaper.picture),
+            now.can_start_server,
         )
         if inputs != self._shown:
             self._shown = inputs
             clear(self._cards)
-            for notice in self._notices(report, empty, devices, wallpaper):
+            for notice in self._notices(now, empty, devices):
                 self._cards.addWidget(notice)
 
     @property
@@ -72,23 +73,22 @@ class Notices(QWidget):
     def _show_failure(self, text: str) -> None:
         if text != self._failure:
             self._failure = text
-            self._service.changed()
+            self._actions.stale.emit()
 
-    def _notices(
-        self, report: Report, empty: list[str], devices: dict[str, str], wallpaper: bool
-    ) -> Iterator[QWidget]:
+    def _notices(self, now: Snapshot, empty: list[str], devices: dict[str, str]) -> Iterator[QWidget]:
+        report = now.report
         if self._failure:
             yield _notice(self._failure, button("Dismiss", lambda: self._show_failure("")), role="bad")
         for note in report.notes[:2]:
             yield _notice(note, role="warning")
         if report.problem:
-            yield self._no_server(report)
+            yield self._no_server(now)
         elif report.questions:
             yield self._question(report.questions[0])
         elif report.no_devices and not report.waiting:
             yield _notice(NO_DEVICES)
         elif devices:
-            yield self._first_start(devices, wallpaper)
+            yield self._first_start(now, devices)
         elif empty:
             yield self._empty_headers(empty)
 
@@ -96,27 +96,27 @@ class Notices(QWidget):
         send = self._actions.send
         text = f"No LEDs are set up on {counted(len(empty), 'header')}. Is anything plugged in there?"
         choices = row(
-            button("Light them without counting", lambda: send(Headers("light")), "primary"),
+            button("Light them without counting", lambda: send(Headers(HeaderAnswer.LIGHT)), "primary"),
             button("Set up", lambda: self.set_up.emit(empty)),
-            button("Nothing is plugged in", lambda: send(Headers("unused"))),
+            button("Nothing is plugged in", lambda: send(Headers(HeaderAnswer.UNUSED))),
             STRETCH,
         )
         return card(column(label(text, wrap=True), choices), "notice")
 
-    def _no_server(self, report: Report) -> QWidget:
-        host, port = self._service.address
+    def _no_server(self, now: Snapshot) -> QWidget:
+        report = now.report
         address = named(QLineEdit(report.server), "OpenRGB's address")
         change = button("Use this address", lambda: self._actions.set("lights", server=address.text()))
         address.returnPressed.connect(change.click)
         choices = row(address, change, button("Open the demo", lambda: self._actions.attempt(_open_demo)))
-        if host == "127.0.0.1" and openrgb_program.find():
-            start = partial(self._actions.attempt, lambda: openrgb_program.start(port))
+        if now.can_start_server:
+            start = partial(self._actions.send, StartServer())
             choices.insertWidget(0, button("Start OpenRGB", start, "primary"))
-        heading = label(f"Cannot reach OpenRGB at {report.server}: {report.problem}.", "heading", wrap=True)
-        return card(column(heading, label(how_to_start(report), "muted", wrap=True), choices), "notice")
+        heading = label(report.no_connection, "heading", wrap=True)
+        return card(column(heading, label(report.remedy, "muted", wrap=True), choices), "notice")
 
     def _question(self, question: Question) -> QWidget:
-        send, labels = self._actions.send, self._service.engine.rig.value.labels()
+        send, labels = self._actions.send, self._actions.now.rig.labels()
         answers = [
             button(f"It is {labels[key][:28]}", partial(send, SameDevice(1, f"{key}/")))
             for key in question.candidates
@@ -125,11 +125,11 @@ class Notices(QWidget):
         choices = row(*answers, button("It is a new device", lambda: send(SameDevice(1))), STRETCH)
         return card(column(label(text, wrap=True), choices), "notice")
 
-    def _first_start(self, devices: dict[str, str], wallpaper: bool) -> QWidget:
-        ticks = QGridLayout()
+    def _first_start(self, now: Snapshot, devices: dict[str, str]) -> QWidget:
+        ticks, wallpaper = QGridLayout(), now.wallpaper.picture
         for number, (key, name) in enumerate(devices.items()):
             tick = checkbox(name[:28], partial(self._tick, key))
-            tick.setChecked(not self._service.engine.facts(key).ignore)
+            tick.setChecked(not now.rig.devices[key].ignore)
             ticks.addWidget(tick, *divmod(number, 3))
         area = scrolling(holder(ticks))
         area.setFixedHeight(min(ticks.rowCount(), 4) * 26)

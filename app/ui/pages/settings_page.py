@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import inspect
 from PySide6.QtWidgets import QWidget
 
-from app.desktop import autostart
-from app.lighting.report import Report
+from app.service.requests import StartAtLogin
+from app.service.snapshot import Snapshot
 from app.storage.settings import Setting, all_settings
 from app.ui.actions import Actions
 from app.ui.widgets.basic import STRETCH, column, holder, label, row, scrolling
@@ -20,26 +20,26 @@ class SettingsPage(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self._actions = actions
-        self.at_login = switch_field("Start Holdlight at login", self._set_autostart)
-        self.at_login.widget.setEnabled(not actions.service.places.demo)
+        self.at_login = switch_field("Start Holdlight at login", lambda on: actions.send(StartAtLogin(on)))
+        self.at_login.widget.setEnabled(not actions.now.demo)
         self.fields: dict[tuple[str, str], Field] = {}
         left, right = column(self.at_login.widget), column()
         for (section, title), settings in all_settings().items():
             fields = {(section, s.key): field for s in settings if (field := self._field(section, s))}
             self.fields |= fields
             side = left if section in LEFT_SECTIONS else right
-            side.addSpacing(6 * bool(side.count()))
+            if side.count():
+                side.addSpacing(6)
             side.addLayout(column(label(title, "heading"), form([*fields.values()]), spacing=6))
         sides = row(column(left, STRETCH), column(right, STRETCH), spacing=28)
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
         self.setLayout(column(scrolling(holder(sides, 12))))
 
-    def show_report(self, report: Report) -> None:
-        settings = self._actions.service.settings.value
+    def draw(self, now: Snapshot) -> None:
         for (section, key), field in self.fields.items():
-            field.show(getattr(getattr(settings, section), key))
-        self.at_login.show(autostart.status().enabled)
+            field.show(getattr(getattr(now.settings, section), key))
+        self.at_login.show(now.starts_at_login)
 
     def _field(self, section: str, setting: Setting) -> Field | None:
         """None for a table, which is edited in the file."""
@@ -47,15 +47,13 @@ class SettingsPage(QWidget):
         if isinstance(kind, inspect.BoolType):
             return switch_field(setting.title, edited)
         if isinstance(kind, inspect.IntType | inspect.FloatType):
-            decimals = 2 * isinstance(kind, inspect.FloatType)
-            return number_field(setting.title, edited, kind.ge or 0, kind.le or 0, decimals)
+            decimals = 2 if isinstance(kind, inspect.FloatType) else 0
+            return number_field(
+                setting.title, edited, least=kind.ge or 0, most=kind.le or 0, decimals=decimals
+            )
         if isinstance(kind, inspect.LiteralType):
-            return choice_field(setting.title, edited, [str(value) for value in kind.values])
+            return choice_field(setting.title, edited, {str(value): str(value) for value in kind.values})
         return text_field(setting.title, edited) if isinstance(kind, inspect.StrType) else None
 
     def _set(self, section: str, key: str, value: Any) -> None:
         self._actions.set(section, **{key: value})
-
-    def _set_autostart(self, on: bool) -> None:
-        self._actions.attempt(autostart.enable if on else autostart.disable)
-        self._actions.service.changed()

@@ -1,16 +1,32 @@
 """Chooses what one zone, or one part of it, shows."""
 
-from typing import Any
+from typing import NamedTuple, assert_never
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from app.lighting.change import Change
+from app.lighting.choice import AsFound, Effect, Pinned, Shows, Slot, WholePalette, own_colours, with_colours
+from app.lighting.levels import PERCENT
+from app.lighting.refs import Ref
 from app.lighting.report import Layout
-from app.lighting.rig import part_id
-from app.lighting.scene import FOLLOW, Choice, Scene
+from app.lighting.rig import ref_of
+from app.lighting.scene import Scene
 from app.ui.actions import Actions
 from app.ui.widgets.basic import STRETCH, column, holder, label, named, row, slider
 from app.ui.widgets.scene_menu import palette_icon
 from app.ui.widgets.swatches import Swatches
+
+USUAL_SPEED = 50
+
+
+class Option(NamedTuple):
+    text: str
+    icon: tuple[str, ...]
+    change: Change
+
+
+OFF = Option("Off", ("#000000",), Change(power=False))
 
 
 class ZoneChoice(QWidget):
@@ -18,76 +34,92 @@ class ZoneChoice(QWidget):
         super().__init__()
         self._actions = actions
         self._shown: tuple[Layout, Scene] | None = None
-        self._options: list[dict[str, Any]] = []
+        self._refs: list[Ref] = []
+        self._options: list[Option] = []
+        self._now_shows: Shows = WholePalette()
         self.part = named(QComboBox(), "Part of the zone")
         self.shows = named(QComboBox(), "What it shows")
         self.swatches = Swatches()
-        self.speed = slider("Effect speed", 0, 100)
+        self.speed = slider("Effect speed", *PERCENT)
         self.speed.setTracking(False)  # effects are stored in flash, so only the final value is written
         self._speed_row = holder(row(label("Speed"), self.speed))
         self.part.activated.connect(self._fill)
-        self.shows.activated.connect(lambda index: self._declare(**self._options[index]))
-        self.swatches.edited.connect(lambda colours: self._amend(colours=colours))
-        self.speed.valueChanged.connect(lambda speed: self._amend(speed=speed))
+        self.shows.activated.connect(lambda index: self._declare(self._options[index].change))
+        self.swatches.edited.connect(self._set_colours)
+        self.speed.valueChanged.connect(self._set_speed)
         self.setLayout(column(row(self.part, self.shows, self.swatches, self._speed_row, STRETCH)))
 
     def show_zone(self, layout: Layout, scene: Scene) -> None:
-        if self._shown and self._shown == (layout, scene):
+        if self._shown == (layout, scene):
             return
-        self._shown, current = (layout, scene), self.part.currentData()
+        self._shown, earlier = (layout, scene), self._ref if self._refs else None
+        self._refs = [layout.ref, *(ref_of(layout.ref, part) for part in layout.facts.parts)]
         self.part.clear()
-        self.part.addItem("The whole zone", layout.id)
-        for part in layout.facts.parts:
-            self.part.addItem(part.name, part_id(layout.id, part))
-        self.part.setCurrentIndex(max(0, self.part.findData(current)))
+        self.part.addItems(["The whole zone", *(part.name for part in layout.facts.parts)])
+        self.part.setCurrentIndex(self._refs.index(earlier) if earlier in self._refs else 0)
         self.part.setVisible(bool(layout.facts.parts))
         self._fill()
 
     @property
-    def _choice(self) -> Choice:
-        return self._actions.service.scenes.scene.zones.get(self.part.currentData(), FOLLOW)
+    def _ref(self) -> Ref:
+        return self._refs[self.part.currentIndex()]
 
     def _fill(self) -> None:
         if not self._shown:
             return
-        (layout, scene), choice = self._shown, self._choice
-        colours = (*choice.colours, *scene.palette, "#ffffff", "#0066ff")
-        pinned, blend = (
-            colours[:1],
-            choice.colours if len(choice.colours) > 1 else tuple(dict.fromkeys(colours))[:2],
-        )
-        effects = () if self.part.currentIndex() else layout.effects
-        # Text, icon, the change that declares it, and whether it is in force. The last in force wins.
-        options: list[tuple[str, tuple[str, ...], dict[str, Any], bool]] = [
-            ("Follow the palette", scene.palette, {"follow": True}, True),
-            *(
-                (f"Palette colour {slot + 1}", (colour,), {"slot": slot}, choice.slot == slot)
-                for slot, colour in enumerate(scene.palette)
-            ),
-            ("A pinned colour", pinned, {"colours": pinned}, len(choice.colours) == 1),
-            ("A gradient", blend, {"colours": blend}, len(choice.colours) > 1),
-            *(
-                (f"Effect: {name}", (), {"effect": name, "speed": 50}, choice.effect == name)
-                for name in effects
-            ),
-            ("Off", ("#000000",), {"power": False}, choice.off),
-        ]
-        self._options = [change for _, _, change, _ in options]
+        layout, scene = self._shown
+        choice = scene.choice(self._ref)
+        shows = self._now_shows = choice.shows
+        offers = _offers(shows, scene, effects=() if self._ref.part else layout.effects)
+        self._options = [*(_option(offer, scene) for offer in offers), OFF]
         self.shows.clear()
-        for index, (text, icon, _, in_force) in enumerate(options):
-            self.shows.addItem(palette_icon(icon), text)
-            if in_force:
-                self.shows.setCurrentIndex(index)
-        self.swatches.show_colours(choice.colours)
-        self.swatches.setVisible(bool(choice.colours) and not choice.off)
-        self._speed_row.setVisible(bool(choice.effect) and not choice.off)
-        self.speed.blockSignals(True)
-        self.speed.setValue(50 if choice.speed is None else choice.speed)
-        self.speed.blockSignals(False)
+        for option in self._options:
+            self.shows.addItem(palette_icon(option.icon), option.text)
+        self.shows.setCurrentIndex(len(offers) if choice.off else offers.index(shows))
+        self.swatches.show_colours(own_colours(shows))
+        self.swatches.setVisible(bool(own_colours(shows)) and not choice.off)
+        self._speed_row.setVisible(isinstance(shows, Effect) and not choice.off)
+        if isinstance(shows, Effect):
+            self.speed.blockSignals(True)
+            self.speed.setValue(USUAL_SPEED if shows.speed is None else shows.speed)
+            self.speed.blockSignals(False)
 
-    def _amend(self, **change: Any) -> None:
-        choice = self._choice
-        self._declare(**{"colours": choice.colours, "effect": choice.effect, "speed": choice.speed} | change)
+    def _set_colours(self, colours: tuple[str, ...]) -> None:
+        self._declare(Change(shows=with_colours(self._now_shows, tuple(colours))))
 
-    def _declare(self, **change: Any) -> None:
-        self._actions.change(zones=(self.part.currentData(),), **change)
+    def _set_speed(self, speed: int) -> None:
+        if isinstance(self._now_shows, Effect):
+            self._declare(Change(shows=replace(self._now_shows, speed=speed)))
+
+    def _declare(self, change: Change) -> None:
+        self._actions.change(replace(change, zones=(self._ref.id,)))
+
+
+def _offers(current: Shows, scene: Scene, effects: tuple[str, ...]) -> list[Shows]:
+    """One of each. What the zone shows now stands in for the offer of the same name."""
+    colours = tuple(dict.fromkeys((*own_colours(current), *scene.palette, "#ffffff", "#0066ff")))
+    offers: list[Shows] = [
+        WholePalette(),
+        *(Slot(index) for index in range(len(scene.palette))),
+        Pinned(colours[:1]),
+        Pinned(colours[:2]),
+        *(Effect(name, USUAL_SPEED) for name in effects),
+        current,
+    ]
+    return list({_option(offer, scene).text: offer for offer in offers}.values())
+
+
+def _option(shows: Shows, scene: Scene) -> Option:
+    change = Change(shows=shows)
+    match shows:
+        case WholePalette():
+            return Option("Follow the palette", scene.palette, Change(follow=True))
+        case Slot(index):
+            return Option(f"Palette colour {index + 1}", scene.palette[index : index + 1], change)
+        case Pinned(colours):
+            return Option("A gradient" if len(colours) > 1 else "A pinned colour", colours, change)
+        case Effect(name):
+            return Option(f"Effect: {name}", (), change)
+        case AsFound():
+            return Option("As before Holdlight", (), change)
+    assert_never(shows)

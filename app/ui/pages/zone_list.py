@@ -74,7 +74,7 @@ class ZoneList(QWidget):
 
     def show_report(self, report: Report, since: dict[str, float]) -> None:
         clock = {id: f"since {datetime.fromtimestamp(at):%H:%M}" for id, at in since.items()}
-        self.model.show(list(rows_of(report.zones, clock)))
+        self.model.show(list(rows_of(report, clock)))
         drifted = [n for n, row in enumerate(self.model.rows) if row.zone and row.zone.state is State.DRIFTED]
         if drifted and not self._drifting:  # a highlight that is out of view tells nobody
             self.view.scrollTo(self.model.index(drifted[0]))
@@ -122,7 +122,7 @@ class _Painter(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row = self._model.rows[index.row()]
-        return QSize(0, int(_leds_height(row)) + NOTE * bool(row.note))
+        return QSize(0, int(_leds_height(row)) + (NOTE if row.note else 0))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, colours = self._model.rows[index.row()], theme()
@@ -131,15 +131,17 @@ class _Painter(QStyledItemDelegate):
         if (zone := row.zone) is None:
             _text(painter, QRectF(option.rect).adjusted(8, 4, -8, 0), row.text, colours.text, bold=True)
         else:
-            self._background(painter, option, zone)
+            self._background(painter, option, zone, row.alarming)
             self._zone(painter, option.rect, row, zone)
         painter.restore()
 
-    def _background(self, painter: QPainter, option: QStyleOptionViewItem, zone: ZoneReport) -> None:
+    def _background(
+        self, painter: QPainter, option: QStyleOptionViewItem, zone: ZoneReport, alarmed: bool
+    ) -> None:
         area = QRectF(option.rect).adjusted(4, 1, -2, -1)
-        alarmed = zone.state in (State.DRIFTED, State.MISSING)
         tint = QColor(theme().of_state(zone.state) if alarmed else theme().text)
-        tint.setAlpha(34 * alarmed + 14 * bool(option.state & QStyle.StateFlag.State_MouseOver))
+        hovered = option.state & QStyle.StateFlag.State_MouseOver
+        tint.setAlpha((34 if alarmed else 0) + (14 if hovered else 0))
         focused = option.state & QStyle.StateFlag.State_HasFocus
         painter.setPen(QColor(theme().accent) if focused else QColor(Qt.GlobalColor.transparent))
         painter.setBrush(tint)
@@ -152,7 +154,7 @@ class _Painter(QStyledItemDelegate):
     def _zone(self, painter: QPainter, area: QRect, row: Row, zone: ZoneReport) -> None:
         colours, layout, places = theme(), zone.layout, columns(area, _leds_height(row))
         unmanaged = zone.state is State.UNMANAGED
-        name = row.text + " ?" * layout.unchecked
+        name = f"{row.text} ?" if layout.unchecked else row.text
         _text(painter, places.name.adjusted(0, 0, -32, 0), name, colours.muted if unmanaged else colours.text)
         if zone.reported or layout.sizes.resizable:
             painter.setPen(QColor(colours.muted))
@@ -197,7 +199,8 @@ class _Painter(QStyledItemDelegate):
             return False
         layout = zone.layout
         lines = [f"{layout.device}: {layout.zone}", zone.reason, layout.warning, layout.facts.note]
-        lines.append("? Nobody has checked what this zone lights." * layout.unchecked)
+        if layout.unchecked:
+            lines.append("? Nobody has checked what this zone lights.")
         places = columns(option.rect, _leds_height(row))
         for place in (places.declared, places.reported):
             for led, cell in led_cells(place, layout, len(zone.reported) // 3).items():
@@ -213,7 +216,7 @@ class _Painter(QStyledItemDelegate):
 
 
 def _leds_height(row: Row) -> float:
-    return MATRIX if row.shape[2] else LINE
+    return MATRIX if row.shape.tall else LINE
 
 
 def _text(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:

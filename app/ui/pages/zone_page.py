@@ -7,9 +7,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from app.colour.led import ORDERS
-from app.lighting.report import Report, ZoneReport
+from app.colour.typed import parse_white
+from app.lighting.levels import PERCENT
+from app.lighting.report import ZoneReport
 from app.lighting.rig import parse_part
 from app.service.requests import EditDevices, EditZones, Forget, Identify, TakeBack
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.pages.zone_choice import ZoneChoice
 from app.ui.pages.zone_list import ZoneList
@@ -39,9 +42,11 @@ class ZonePage(QWidget):
         zone, device = self._edit_zone, self._edit_device
         self.zone_fields = {
             "name": text_field("Name", partial(zone, "name")),
-            "leds": number_field("LEDs", partial(zone, "leds"), 0, 65535),
-            "order": choice_field("Channel order", partial(zone, "order"), ORDERS),
-            "white": text_field("White", partial(zone, "white"), "#ffffff"),
+            "leds": number_field("LEDs", partial(zone, "leds"), least=0, most=65535),
+            "order": choice_field(
+                "Channel order", partial(zone, "order"), {order: order for order in ORDERS}
+            ),
+            "white": text_field("White", self._edit_white, "#ffffff"),
             "parts": text_field("Parts", self._edit_parts, "Top=16, Middle=16, Bottom=-16"),
             "group": text_field("Group", partial(zone, "group")),
             "note": text_field("Note", partial(zone, "note")),
@@ -53,10 +58,14 @@ class ZonePage(QWidget):
         )
         self.device_fields = {
             "name": text_field("Device name", partial(device, "name")),
-            "brightness": number_field("Own brightness", partial(device, "brightness"), 0, 100),
-            "gamma": number_field("Gamma", partial(device, "gamma"), 1, 3, decimals=1),
-            "refresh_seconds": number_field("Resend every (s)", partial(device, "refresh_seconds"), 0, 86400),
-            "writes": choice_field("Flash memory", self._edit_writes, list(WRITES.values())),
+            "brightness": number_field(
+                "Own brightness", partial(device, "brightness"), least=PERCENT.least, most=PERCENT.most
+            ),
+            "gamma": number_field("Gamma", partial(device, "gamma"), least=1, most=3, decimals=1),
+            "refresh_seconds": number_field(
+                "Resend every (s)", partial(device, "refresh_seconds"), least=0, most=86400
+            ),
+            "writes": choice_field("Flash memory", partial(device, "writes"), WRITES),
             "ignore": switch_field("Leave this device alone", partial(device, "ignore")),
         }
         facts = row(
@@ -72,7 +81,8 @@ class ZonePage(QWidget):
             column(scrolling(holder(column(top, self._state, self.choice, facts, STRETCH, spacing=10), 10)))
         )
 
-    def show_report(self, report: Report) -> None:
+    def draw(self, now: Snapshot) -> None:
+        report = now.report
         zone = next((zone for zone in report.zones if zone.id == self.id), None)
         if zone is None:
             self.closed.emit()
@@ -89,16 +99,18 @@ class ZonePage(QWidget):
         set_role(self._set_up, "primary" if layout.unchecked else "")
         self.choice.show_zone(layout, report.scene)
         self.choice.setEnabled(not layout.ignored)
-        parts = ", ".join(f"{part.name}={'-' * part.reverse}{part.leds}" for part in layout.facts.parts)
+        parts = ", ".join(
+            f"{part.name}={-part.leds if part.reverse else part.leds}" for part in layout.facts.parts
+        )
         shown = {"leds": layout.facts.leds or layout.size, "parts": parts, "ignore": layout.ignored}
         for name, field in self.zone_fields.items():
             field.show(shown.get(name, getattr(layout.facts, name)))
         leds = cast(QDoubleSpinBox, self.zone_fields["leds"].widget)
         leds.setEnabled(layout.sizes.resizable)
         leds.setSuffix(" fans" if layout.sizes.counts_fans else "")
-        device = self._actions.service.engine.facts(layout.device_id)
+        device = now.rig.devices[zone.ref.device]
         for name, field in self.device_fields.items():
-            field.show(WRITES[device.writes] if name == "writes" else getattr(device, name))
+            field.show(getattr(device, name))
 
     def _edit_zone(self, name: str, value: Any) -> None:
         self._actions.send(EditZones((self.id,), **{name: value}))
@@ -106,8 +118,8 @@ class ZonePage(QWidget):
     def _edit_device(self, name: str, value: Any) -> None:
         self._actions.send(EditDevices((self.id,), **{name: value}))
 
-    def _edit_writes(self, shown: str) -> None:
-        self._edit_device("writes", next(writes for writes, words in WRITES.items() if words == shown))
+    def _edit_white(self, text: str) -> None:
+        self._actions.attempt(lambda: self._edit_zone("white", text and parse_white(text)))
 
     def _edit_parts(self, text: str) -> None:
         typed = [part for part in text.split(",") if part.strip()]
@@ -120,7 +132,7 @@ def _provenance(zone: ZoneReport) -> str:
     lines = (
         f"OpenRGB calls it {layout.zone}, on {layout.device}.",
         f"You confirmed: {seen}." if seen else "Nobody has checked what it lights.",
-        "Writes wear its flash memory, so they are rationed." * zone.wears_flash,
+        "Writes wear its flash memory, so they are rationed." if zone.wears_flash else "",
         "It is lit without counting: Set up finds its real length." if layout.facts.uncounted else "",
         layout.warning,
     )

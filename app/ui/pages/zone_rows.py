@@ -1,27 +1,37 @@
 """The list of zones as a model: a heading per device, or per set of identical ones, and a row per zone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 
-from app.lighting.report import State, ZoneReport
+from app.lighting.report import Report, State, ZoneReport
 
 Index = QModelIndex | QPersistentModelIndex
+
+
+class Shape(NamedTuple):
+    """All that a row's height depends on."""
+
+    zone_id: str = ""
+    has_note: bool = False
+    tall: bool = False
 
 
 class Row(NamedTuple):
     text: str
     zone: ZoneReport | None = None  # None for a heading
     note: str = ""
-    shape: tuple[str, bool, bool] = ("", False, False)  # all that its height depends on
+    shape: Shape = Shape()
+    alarming: bool = False
 
 
-def rows_of(zones: Sequence[ZoneReport], since: dict[str, str]) -> Iterator[Row]:
-    for device, grouped in groupby(zones, lambda zone: zone.layout.device):
+def rows_of(report: Report, since: dict[str, str]) -> Iterator[Row]:
+    alarming = {zone.ref for zone in report.alarming}
+    for device, grouped in groupby(report.zones, lambda zone: zone.layout.device):
         members = list(grouped)
-        devices = len({zone.layout.device_id for zone in members})
+        devices = len({zone.ref.device for zone in members})
         noun = "sticks" if members[0].layout.kind == "ram" else "devices"
         yield Row(f"{device} ({devices} {noun})" if devices > 1 else members[0].layout.device_label)
         for zone in members:
@@ -33,8 +43,9 @@ def rows_of(zones: Sequence[ZoneReport], since: dict[str, str]) -> Iterator[Row]
                 note = zone.reason
             elif layout.warning and layout.unchecked:
                 note = layout.warning
-            tall = bool(layout.matrix and zone.reported)
-            yield Row(layout.title if devices > 1 else layout.label, zone, note, (zone.id, bool(note), tall))
+            shape = Shape(zone.id, has_note=bool(note), tall=bool(layout.matrix and zone.reported))
+            name = layout.title if devices > 1 else layout.label
+            yield Row(name, zone, note=note, shape=shape, alarming=zone.ref in alarming)
 
 
 class ZoneRows(QAbstractListModel):
@@ -43,7 +54,7 @@ class ZoneRows(QAbstractListModel):
         self.rows: list[Row] = []
 
     def show(self, rows: list[Row]) -> None:
-        old, same_rows = self.rows, [r.shape[0] for r in rows] == [r.shape[0] for r in self.rows]
+        old, same_rows = self.rows, [r.shape.zone_id for r in rows] == [r.shape.zone_id for r in self.rows]
         if not same_rows:
             self.beginResetModel()
             self.rows = rows
@@ -72,7 +83,7 @@ class ZoneRows(QAbstractListModel):
                 zone.layout.title,
                 zone.state.word,
                 zone.reason,
-                "name unconfirmed" * zone.layout.unchecked,
+                "name unconfirmed" if zone.layout.unchecked else "",
             )
             return ", ".join(filter(None, words))
         return None

@@ -14,7 +14,7 @@ from app.ui.widgets.scene_menu import SceneMenu
 
 class Tray:
     def __init__(self, actions: Actions, open_window: Callable[[], None], quit: Callable[[], None]) -> None:
-        service = self._service = actions.service
+        self._actions = actions
         self._open_window = open_window
         self._drawn: object = None
         menu = self.menu = QMenu()
@@ -24,16 +24,16 @@ class Tray:
         menu.addSeparator()
         self._restore = menu.addAction("Restore", lambda: actions.send(Restore(resend=not self._drifted)))
         self._keep = menu.addAction("Keep theirs", lambda: actions.send(KeepTheirs()))
-        self._power = menu.addAction("", lambda: actions.change(power=not service.scenes.scene.power))
+        self._power = menu.addAction("", actions.switch_power)
         menu.addMenu(SceneMenu(actions, menu))
         menu.addSeparator()
-        self._pause = menu.addAction("", lambda: actions.send(Pause(not service.engine.paused)))
-        self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if service.snoozed else 60)))
+        self._pause = menu.addAction("", lambda: actions.send(Pause(not actions.now.report.paused)))
+        self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if actions.now.snoozed else 60)))
         menu.addSeparator()
         menu.addAction("Quit", quit)
         self.icon = QSystemTrayIcon()
         self.appear()
-        service.subscribe(self._update)
+        actions.stale.connect(self._update)
 
     def appear(self) -> None:
         """A panel that starts after the app only sees an icon that is made anew."""
@@ -47,20 +47,21 @@ class Tray:
 
     @property
     def _drifted(self) -> bool:
-        return bool(self._service.report.restorable)
+        return bool(self._actions.now.report.restorable)
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason != QSystemTrayIcon.ActivationReason.Context:
             self._open_window()
 
     def _update(self) -> None:
-        report = self._service.report
+        report = self._actions.now.report
         if report.state is State.APPLYING and self._drawn:
             return  # over in a moment, and the icon should not flicker
         if (inputs := icon_inputs(report)) != self._drawn:
             self._drawn = inputs
             self.icon.setIcon(draw_icon(*inputs))
-        state = " · ".join(filter(None, ("Demo" * report.demo, report.summary, "Paused" * report.paused)))
+        words = ("Demo" if report.demo else "", report.summary, "Paused" if report.paused else "")
+        state = " · ".join(filter(None, words))
         if self.icon.toolTip() != f"Holdlight: {state}":
             self.icon.setToolTip(f"Holdlight: {state}")
         self._state.setText(f"{report.state.glyph} {state}")
@@ -69,7 +70,7 @@ class Tray:
         self._power.setText("Lights off" if report.scene.power else "Lights on")
         self._pause.setText("Resume" if report.paused else "Pause")
         self._snooze.setText(
-            "End the snooze" if self._service.snoozed else "Snooze notifications for an hour"
+            "End the snooze" if self._actions.now.snoozed else "Snooze notifications for an hour"
         )
 
 

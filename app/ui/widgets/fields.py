@@ -1,6 +1,6 @@
 """Form fields that show a stored value and report an edit once it is complete."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -34,7 +34,7 @@ def text_field(title: str, edited: Edited, hint: str = "") -> Field:
     return Field(title, line, show)
 
 
-def number_field(title: str, edited: Edited, least: float, most: float, decimals: int = 0) -> Field:
+def number_field(title: str, edited: Edited, *, least: float, most: float, decimals: int = 0) -> Field:
     box = named(_Number(decimals=decimals, minimum=least, maximum=most), title)
     box.setKeyboardTracking(False)
     box.setSingleStep(0.1 if decimals else 1)
@@ -51,13 +51,15 @@ def number_field(title: str, edited: Edited, least: float, most: float, decimals
     return Field(title, box, show)
 
 
-def choice_field(title: str, edited: Edited, choices: Sequence[str]) -> Field:
+def choice_field(title: str, edited: Edited, choices: Mapping[str, str]) -> Field:
+    """`choices` gives the words for each value."""
     box = named(_Choices(), title)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    box.addItems(choices)
+    for value, words in choices.items():
+        box.addItem(words, value)
     box.setMaximumWidth(max(120, box.sizeHint().width() + 24))
-    box.textActivated.connect(edited)
-    return Field(title, box, box.setCurrentText)
+    box.activated.connect(lambda index: edited(box.itemData(index)))
+    return Field(title, box, lambda value: box.setCurrentIndex(box.findData(value)))
 
 
 def switch_field(title: str, edited: Edited) -> Field:

@@ -1,13 +1,16 @@
 """A page that asks one question at a time, for a coroutine to await."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from app.ui.widgets.basic import STRETCH, Item, button, clear, column, label, row
+
+T = TypeVar("T")
 
 
 class Prompt(QWidget):
@@ -28,33 +31,37 @@ class Prompt(QWidget):
         self.setLayout(layout)
 
     async def ask(
-        self, question: str, help: str, answers: Sequence[str], inputs: Item = None, suggest: bool = True
-    ) -> str:
-        """`inputs` stay alive until the next question. `suggest` makes the first answer stand out."""
+        self, question: str, help: str, answers: Mapping[str, T], *, inputs: Item = None, suggest: bool = True
+    ) -> T:
+        """`answers` gives each button's value. `inputs` stay alive until the next question.
+
+        `suggest` makes the first answer stand out.
+        """
         self.question.setText(question)
         self.help.setText(help)
         clear(self._inputs)
         clear(self._answers)
         if inputs is not None:
             self._inputs.addLayout(row(inputs))
-        chosen: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        chosen: asyncio.Future[T] = asyncio.get_running_loop().create_future()
 
         def choose(answer: str) -> None:
             if not chosen.done():
                 for each in self.buttons.values():
                     each.setEnabled(False)
                 self.buttons = {}
-                chosen.set_result(answer)
+                chosen.set_result(answers[answer])
 
+        first = next(iter(answers))
         self.buttons = {
-            answer: button(answer, partial(choose, answer), "primary" * (suggest and answer == answers[0]))
+            answer: button(answer, partial(choose, answer), "primary" if suggest and answer == first else "")
             for answer in answers
         }
         for each in self.buttons.values():
             self._answers.addWidget(each)
         self._answers.addStretch(1)
         if isinstance(inputs, QLineEdit):
-            inputs.returnPressed.connect(partial(choose, answers[0]))
+            inputs.returnPressed.connect(partial(choose, first))
             inputs.selectAll()
-        (inputs if isinstance(inputs, QLineEdit) else self.buttons[answers[0]]).setFocus()
+        (inputs if isinstance(inputs, QLineEdit) else self.buttons[first]).setFocus()
         return await chosen

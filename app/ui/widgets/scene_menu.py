@@ -5,9 +5,9 @@ from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QLinearGradient, QPainter, QPixmap
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox, QWidget
 
-from app.service.requests import Apply, Scenes
+from app.service.requests import Apply, DeleteScene, RecoverScene, SaveScene
 from app.ui.actions import Actions
 from app.ui.widgets.plain_text import literal
 
@@ -36,28 +36,45 @@ class SceneMenu(QMenu):
     def __init__(self, actions: Actions, parent: QWidget | None = None) -> None:
         super().__init__("Scenes", parent)
         self._actions = actions
-        self._deleting = QMenu("Delete", self)
-        self.aboutToShow.connect(lambda: actions.attempt(self._fill))
+        self._deleting, self._recovering = QMenu("Delete", self), QMenu("Recover", self)
+        self.aboutToShow.connect(self._fill)
         self.addAction("…")  # some trays hide a menu that starts empty
 
     def _fill(self) -> None:
-        send, service = self._actions.send, self._actions.service
-        self.clear()
-        self._deleting.clear()
-        for name, scene in service.scenes.all_named().items():
+        send, now = self._actions.send, self._actions.now
+        for menu in (self, self._deleting, self._recovering):
+            menu.clear()
+        for name, scene in now.scenes.scenes.items():
             self.addAction(palette_icon(scene.palette), literal(name), partial(send, Apply(scene=name)))
-        for name in service.scenes.saved.all():
-            self._deleting.addAction(literal(name), partial(send, Scenes(delete=name)))
+        for name in now.scenes.saved:
+            self._deleting.addAction(literal(name), partial(send, DeleteScene(name)))
+        for name in now.scenes.recoverable:
+            self._recovering.addAction(literal(name), partial(send, RecoverScene(name)))
         self.addSeparator()
-        self.addAction("Save this scene…", self._ask_name).setEnabled(service.scenes.current is not None)
-        if not self._deleting.isEmpty():
-            self.addMenu(self._deleting)
+        self.addAction("Save this scene…", self._ask_name).setEnabled(now.report.revision is not None)
+        for menu in (self._deleting, self._recovering):
+            if not menu.isEmpty():
+                self.addMenu(menu)
 
     def _ask_name(self) -> None:
-        from PySide6.QtWidgets import QInputDialog  # PySide builds a class when it is first imported
+        self._naming = QInputDialog()
+        self._naming.setWindowTitle("Save this scene")
+        self._naming.setLabelText("Name")
+        self._naming.textValueSelected.connect(self._save)
+        self._naming.open()
 
-        self._dialog = QInputDialog()
-        self._dialog.setWindowTitle("Save this scene")
-        self._dialog.setLabelText("Name")
-        self._dialog.textValueSelected.connect(lambda name: self._actions.send(Scenes(save=name or " ")))
-        self._dialog.open()
+    def _save(self, name: str) -> None:
+        send, now = self._actions.send, self._actions.now
+        if (taken := now.scenes.replaced_by(name, now.report.scene)) is None:
+            send(SaveScene(name, may_replace=False))
+            return
+        question = self._question = QMessageBox(textFormat=Qt.TextFormat.PlainText)
+        question.setWindowTitle("Save this scene")
+        way_back = "Recover, in the Scenes menu, brings it back"
+        if taken not in now.scenes.saved:
+            way_back = "It is built in, and comes back if you delete yours"
+        question.setText(f"A different scene is already called {taken}. Replace it?\n\n{way_back}.")
+        replace = question.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+        replace.clicked.connect(lambda: send(SaveScene(name)))
+        question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
+        question.open()

@@ -10,17 +10,22 @@ EMPTY_HEADERS = (
     "Mark them all unused: holdlight headers --unused\n"
     "Set one up: holdlight zone NAME --leds N"
 )
+NO_DEVICES = "Check that OpenRGB itself lists your devices; it may lack permission to reach USB and I2C."
+RESTORE = "To restore it, press Restore or run `holdlight apply`"
 BY_WHY = {
-    Why.RIVAL: "Run `holdlight apply`, or press Restore.",
-    Why.REFUSED: "Run `holdlight apply`. If it still does not hold, try it in OpenRGB itself.",
+    Why.RIVAL: f"{RESTORE}, and close any other lighting program.",
+    Why.REFUSED: f"{RESTORE}. If it still does not hold, try it in OpenRGB itself.",
     Why.CONFLICT: "Choose something that this device can show, or leave the zone alone.",
-    Why.SLEPT: "Run `holdlight apply`.",
+    Why.SLEPT: f"{RESTORE}.",
     Why.UNCONFIRMABLE: "Only your eyes can check these lights.",
 }
 BY_STATE = {
-    State.MISSING: "Rescan in OpenRGB. If it is gone for good: holdlight zone NAME --forget",
+    State.MISSING: "Check its cable, then rescan in OpenRGB. If it is gone: holdlight zone NAME --forget",
+    State.AWAY: "Plug the device in or switch it on.",
     State.UNKNOWN: "Answer any question in `holdlight status`; otherwise restart OpenRGB.",
     State.DEFERRED: "Wait until midnight, or run `holdlight apply` to spend a write now.",
+    State.EMPTY: "Give the header its number of LEDs with Set up, or `holdlight headers`.",
+    State.UNMANAGED: "Holdlight writes only to zones that it manages and has colours for.",
 }
 
 

@@ -1,0 +1,64 @@
+"""Makes every automation, runs it, and tells it when to reconsider."""
+
+from typing import TypeVar, assert_never
+
+from msgspec.structs import replace
+
+from app.automations.base import Automation, Kind, Means
+from app.automations.drift import DriftWatch
+from app.automations.job import Job
+from app.automations.login import LoginStart
+from app.automations.night import NightHours
+from app.automations.power import PowerWatch
+from app.automations.wallpaper import WallpaperFollower
+from app.desktop.session import Session
+
+A = TypeVar("A", bound=Automation)
+
+
+def _class_of(kind: Kind) -> type[Automation]:
+    match kind:
+        case Kind.WALLPAPER:
+            return WallpaperFollower
+        case Kind.POWER:
+            return PowerWatch
+        case Kind.NIGHT:
+            return NightHours
+        case Kind.DRIFT:
+            return DriftWatch
+        case Kind.AUTOSTART:
+            return LoginStart
+    assert_never(kind)
+
+
+class Automations:
+    def __init__(self, means: Means) -> None:
+        self._means = means
+        self._all = [_class_of(kind)(means) for kind in Kind]
+        self._considered = self._circumstances()
+
+    def the(self, wanted: type[A]) -> A:
+        return next(each for each in self._all if isinstance(each, wanted))
+
+    def start(self, session: Session) -> None:
+        self._means.news.subscribe(self._look_again)
+        for each in self._all:
+            self._means.tasks.start(each.kind, each.run(session))
+
+    def jobs(self) -> tuple[Job, ...]:
+        return tuple(self._completed(job, each) for each in self._all for job in each.jobs())
+
+    def _completed(self, job: Job, automation: Automation) -> Job:
+        if failure := self._means.tasks.failures.get(automation.kind):
+            job = replace(job, live=False, detail=failure, fix="Restart Holdlight.")
+        last_fired, outcome = self._means.log.last.get(job.key, (None, ""))
+        return replace(job, last_fired=last_fired, outcome=outcome)
+
+    def _circumstances(self) -> object:
+        return self._means.settings.value, self._means.engine.paused
+
+    def _look_again(self) -> None:
+        if (now := self._circumstances()) != self._considered:
+            self._considered = now
+            for each in self._all:
+                each.reconsider()

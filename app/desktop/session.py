@@ -1,0 +1,32 @@
+"""The parts of the owner's desktop that speak up by themselves. Tests put their own in their place."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.desktop.notifications import Notifier
+from app.desktop.power import PowerEvent, watch_power
+
+if TYPE_CHECKING:
+    from app.desktop.wallpaper import Wallpaper
+
+OnPowerEvent = Callable[[PowerEvent], Awaitable[None]]
+OnPowerStatus = Callable[[str, bool, str], None]
+OnWallpaper = Callable[["Wallpaper"], None]
+
+
+async def follow_wallpaper(on_change: OnWallpaper, named: Path | None, monitor: str) -> None:
+    from app.desktop import wallpaper  # every command loads this module, and few need a desktop
+
+    await wallpaper.follow_wallpaper(on_change, named, monitor)
+
+
+@dataclass(frozen=True)
+class Session:
+    notifier: Notifier | None = None
+    at_login: bool = False  # the desktop started Holdlight
+    watch_power: Callable[[OnPowerEvent, OnPowerStatus], Awaitable[None]] = watch_power
+    follow_wallpaper: Callable[[OnWallpaper, Path | None, str], Coroutine[None, None, None]] = (
+        follow_wallpaper
+    )

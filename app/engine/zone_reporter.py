@@ -1,0 +1,88 @@
+"""Gathers the lanes' readback into zone reports, judging again only the devices that changed."""
+
+import time
+
+from msgspec.structs import replace
+
+from app.engine.channel import quirks_for
+from app.engine.engine import Engine
+from app.engine.lane import Lane
+from app.lighting.judge import Progress, judge, judge_absent, layouts_of
+from app.lighting.report import Layout, State, ZoneReport
+from app.lighting.rig import DeviceFacts
+from app.lighting.traits import Traits
+
+UNTIL_MIDNIGHT = "held back until midnight to spare its flash memory"
+UNCOUNTED = "held back, as writes to its flash memory cannot be counted"
+
+
+class ZoneReporter:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._layouts: dict[str, tuple[object, list[Layout]]] = {}
+        self._judged: dict[str, tuple[object, list[ZoneReport]]] = {}
+        self.last_read: float | None = None  # set while the readback is stale
+
+    def zones(self) -> tuple[ZoneReport, ...]:
+        engine, roster = self._engine, self._engine.roster
+        self.last_read = None if roster.listed or not self._judged else self.last_read or time.time()
+        asked = {key: question for question in roster.questions.values() for key in question.candidates}
+        zones: list[ZoneReport] = []
+        for key, label in engine.rig.value.labels().items():
+            facts, lane = engine.facts(key), engine.lanes.get(key)
+            if lane:
+                judged, doubt = self._judge(lane, facts, label), lane.unknown or lane.failure
+                zones += _unknown(judged, doubt) if doubt else judged
+                continue
+            if not roster.listed and key in self._judged:
+                zones += _unknown(self._judged[key][1], "no readback from OpenRGB")
+                continue
+            absent = [judge_absent(layout, engine.look) for layout in self._lay_out(key, facts, label, None)]
+            if not roster.listed:
+                absent = _unknown(absent, "no readback from OpenRGB")
+            elif key in asked:
+                absent = _unknown(absent, f"is {asked[key].id} the same device?")
+            zones += absent
+        return tuple(zones)
+
+    def _judge(self, lane: Lane, facts: DeviceFacts, label: str) -> list[ZoneReport]:
+        target, look, debt = lane.target(), self._engine.look, lane.debt
+        layouts = self._lay_out(lane.key, facts, label, lane)
+        held = ""
+        if target.wears_flash and debt.uncounted:
+            held = UNCOUNTED
+        elif target.wears_flash and lane.key in self._engine.flash.held():
+            held = UNTIL_MIDNIGHT
+        progress = Progress(
+            applying=lane.applying,
+            held=held,
+            unsent=bool(debt.resend),
+            slept=debt.slept,
+            refused=lane.refused,
+            sent=self._engine.records.was_sent(lane.key, target),
+        )
+        inputs = (lane.device, layouts, target, look, progress)
+        if lane.key not in self._judged or self._judged[lane.key][0] != inputs:
+            self._judged[lane.key] = inputs, judge(layouts, lane.device, target, look, progress)
+        return self._judged[lane.key][1]
+
+    def _lay_out(self, key: str, facts: DeviceFacts, label: str, lane: Lane | None) -> list[Layout]:
+        inputs = (facts, label, lane and lane.device.zones)
+        if key not in self._layouts or self._layouts[key][0] != inputs:
+            if lane:
+                layouts = layouts_of(
+                    key, facts, label, lane.device, lane.target().traits, lane.channel.quirks
+                )
+            else:
+                layouts = layouts_of(key, facts, label, None, Traits(), quirks_for(facts.openrgb.name))
+            self._layouts[key] = inputs, layouts
+        return self._layouts[key][1]
+
+
+def _unknown(zones: list[ZoneReport], reason: str) -> list[ZoneReport]:
+    return [
+        zone
+        if zone.layout.ignored or zone.theirs
+        else replace(zone, state=State.UNKNOWN, reason=reason, why=None)
+        for zone in zones
+    ]

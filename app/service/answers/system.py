@@ -1,0 +1,64 @@
+"""The app itself, and the system around it."""
+
+from typing import assert_never
+
+from app.automations.login import LoginStart
+from app.automations.registry import Automations
+from app.engine.engine import Engine
+from app.service import requests
+from app.service.answers.readback import Readback
+from app.service.doctor import Doctor
+from app.service.files import Files
+from app.service.replies import Done, Findings, Launched
+from app.service.role import Role
+
+
+class SystemAnswers:
+    def __init__(
+        self,
+        *,
+        role: Role,
+        engine: Engine,
+        files: Files,
+        automations: Automations,
+        readback: Readback,
+        doctor: Doctor,
+    ) -> None:
+        self._role, self._engine, self._files = role, engine, files
+        self._login, self._readback, self._doctor = automations.the(LoginStart), readback, doctor
+        self.summonses = 0
+
+    @property
+    def can_start_server(self) -> bool:
+        from app.desktop import openrgb_program
+
+        connection = self._engine.roster.connection
+        down = bool(connection.problem) and not connection.silent
+        return down and connection.address[0] == "127.0.0.1" and bool(openrgb_program.find())
+
+    async def answer(self, request: requests.SystemRequest) -> Findings | Launched | Done:
+        match request:
+            case requests.Doctor():
+                self._login.reconsider()
+                report = (await self._readback.read(await self._readback.find())).report
+                return Findings(report, tuple(self._doctor.examine(report)))
+            case requests.Launch(tray):
+                if tray:
+                    self.summonses += 1
+                    self._engine.changed()
+                return Launched(handing_over=tray and self._role is Role.WATCH)
+            case requests.ChangeSettings(section, values):
+                self._files.change_settings(section, values)
+            case requests.StartAtLogin(on):
+                self._login.switch(on)
+            case requests.StartServer():
+                from app.desktop import openrgb_program
+
+                openrgb_program.start(self._engine.roster.connection.address[1])
+            case requests.Watching(watching):
+                self._engine.watched = watching
+                self._login.reconsider()
+                self._engine.changed()
+            case _:
+                assert_never(request)
+        return Done()

@@ -1,0 +1,125 @@
+"""What the service answers. Each request names its kind of reply."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from app.lighting.refs import Ref
+from app.lighting.report import Report
+from app.lighting.rig import folded
+from app.lighting.scene import Scene
+from app.money import Spend
+from app.storage.journal import Entry
+from app.storage.settings import AgentSettings
+from app.storage.turns import StoredTurn
+
+
+class _Reply(Struct, frozen=True, tag=True):
+    pass
+
+
+class Done(_Reply, frozen=True):
+    pass
+
+
+class Outcome(_Reply, frozen=True):
+    """The lights, by a read from during the request."""
+
+    report: Report
+    selected: tuple[Ref, ...] | None = None  # the zones and parts that were named
+    message: str = ""
+    superseded: bool = False  # a newer scene was declared before this one was confirmed
+
+    @property
+    def addressed(self) -> tuple[str, ...] | None:
+        """The ids of the whole zones that were named."""
+        return None if self.selected is None else tuple(dict.fromkeys(ref.zone_id for ref in self.selected))
+
+    @property
+    def scoped(self) -> Report:
+        return self.report if self.addressed is None else self.report.only(self.addressed)
+
+    @property
+    def exit_status(self) -> int:
+        return self.scoped.exit_status or (1 if self.superseded else 0)
+
+
+class SceneList(_Reply, frozen=True):
+    scenes: dict[str, Scene] = {}  # the built-in ones too
+    saved: tuple[str, ...] = ()
+    recoverable: tuple[str, ...] = ()  # replaced or deleted, the latest first
+    message: str = ""
+
+    def spelling_of(self, typed: str) -> str | None:
+        return next((name for name in self.scenes if folded(name) == folded(typed)), None)
+
+    def replaced_by(self, name: str, scene: Scene) -> str | None:
+        """The different scene that saving this one under this name would replace."""
+        taken = self.spelling_of(name)
+        return taken if taken and not self.scenes[taken].same_look(scene) else None
+
+
+class Past(_Reply, frozen=True):
+    history: tuple[Entry, ...]
+    kept: int  # of each kind
+
+
+class Topic(StrEnum):
+    OPENRGB = "OpenRGB"
+    DEVICES = "Devices"
+    FILES = "Files"
+    AUTOMATIONS = "Automations"
+
+
+class Health(StrEnum):
+    OK = "ok"
+    OFF = "off"
+    WARNING = "warning"
+    PROBLEM = "problem"
+
+    @property
+    def glyph(self) -> str:
+        return {Health.OK: "✔", Health.OFF: "–", Health.WARNING: "!", Health.PROBLEM: "✖"}[self]
+
+
+class Check(Struct, frozen=True):
+    topic: Topic
+    name: str
+    level: Health
+    detail: str
+    fix: str = ""
+    last_fired: float | None = None
+    outcome: str = ""
+
+    @property
+    def firing(self) -> str:
+        if self.last_fired:
+            return f"Last fired {datetime.fromtimestamp(self.last_fired):%Y-%m-%d %H:%M}. {self.outcome}"
+        return "Never fired." if self.topic is Topic.AUTOMATIONS else ""
+
+
+class Findings(_Reply, frozen=True):
+    report: Report
+    checks: tuple[Check, ...]
+
+
+class Budget(_Reply, frozen=True):
+    settings: AgentSettings
+    spend: Spend
+
+
+class Held(_Reply, frozen=True):
+    hold: int
+
+
+class TurnBegun(_Reply, frozen=True):
+    turn: int
+    earlier: tuple[StoredTurn, ...]  # oldest first
+
+
+class Launched(_Reply, frozen=True):
+    handing_over: bool
+
+
+Reply = Done | Outcome | SceneList | Past | Findings | Budget | Held | TurnBegun | Launched

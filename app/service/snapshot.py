@@ -1,0 +1,45 @@
+"""Everything that a front end may draw, as it was at one moment."""
+
+from msgspec import Struct
+
+from app.automations.job import Job
+from app.lighting.fixture import Fixture
+from app.lighting.report import Report
+from app.lighting.rig import Rig
+from app.service.replies import SceneList
+from app.storage.settings import Settings
+
+
+class Picture(Struct, frozen=True):
+    palette: tuple[str, ...]
+    thumbnail: bytes
+
+
+class WallpaperView(Struct, frozen=True):
+    picture: Picture | None = None
+    problem: str = ""
+    detail: str = ""  # where it was found, or the problem
+
+
+class DemoView(Struct, frozen=True):
+    case: tuple[
+        tuple[Fixture, bytes | str], ...
+    ]  # each with its RGB duty per LED, or the effect that it runs
+    cooler_plugged_in: bool
+    rewired: bool
+
+
+class Snapshot(Struct, frozen=True):
+    report: Report
+    rig: Rig
+    scenes: SceneList
+    settings: Settings
+    automations: tuple[Job, ...]
+    wallpaper: WallpaperView
+    last_image: Picture | None  # that a palette was taken from
+    drifted_since: dict[str, float]  # by zone id
+    snoozed: bool
+    starts_at_login: bool
+    can_start_server: bool
+    summonses: int  # how often a second start has asked for the window, or for `watch` to give way
+    demo: DemoView | None

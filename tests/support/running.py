@@ -1,0 +1,94 @@
+"""A service that tests know only by its facade, on a desktop that they can make speak."""
+
+import asyncio
+import contextlib
+
+from app.desktop import session
+from app.desktop.session import Session
+from app.desktop.wallpaper import Wallpaper
+from app.lighting.report import State
+from app.service.requests import ChangeSettings, Doctor, Status
+from app.service.role import Role
+from app.service.service import Service
+from tests.support.system import until
+
+
+class Notices:
+    """A notifier that keeps what it was asked to show."""
+
+    def __init__(self):
+        self.shown, self.visible = [], False
+
+    async def show(self, title, body, actions):
+        self.shown.append((title, body))
+        self.actions, self.visible = actions, True
+
+    async def withdraw(self):
+        self.visible = False
+
+    async def close(self):
+        await self.withdraw()
+
+
+class Running:
+    def __init__(self, service):
+        self._service = service
+        self.ask, self.subscribe, self.notices = service.ask, service.subscribe, Notices()
+
+    @property
+    def snapshot(self):
+        return self._service.snapshot
+
+    @property
+    def report(self):
+        return self.snapshot.report
+
+    def job(self, key):
+        return next(job for job in self.snapshot.automations if job.key == key)
+
+    async def check(self, name):
+        return next(check for check in (await self.ask(Doctor())).checks if check.name == name)
+
+    async def set(self, section, **values):
+        await self.ask(ChangeSettings(section, values))
+
+    async def settled(self):
+        async def at_rest():
+            return not (await self.ask(Status())).report.in_state(State.APPLYING)
+
+        await until(at_rest)
+
+    async def start(self):
+        """The real desktop is listened to as well."""
+
+        async def watch_power(on_event, on_status):
+            self.power = on_event
+            await session.watch_power(on_event, on_status)
+
+        async def follow_wallpaper(on_change, named, monitor):
+            self._on_wallpaper = on_change
+            await session.follow_wallpaper(on_change, named, monitor)
+
+        desktop = Session(self.notices, watch_power=watch_power, follow_wallpaper=follow_wallpaper)
+        await self._service.start(desktop)
+
+    async def put_up_wallpaper(self, colour):
+        """A plain one. Returns once it has been followed."""
+        await until(lambda: self.snapshot.wallpaper.picture or self.snapshot.wallpaper.problem)
+        before = self.job("wallpaper").last_fired
+        self._on_wallpaper(Wallpaper(source="the test", colour=colour))
+        async with asyncio.timeout(10):
+            while self.job("wallpaper").last_fired == before:
+                await asyncio.sleep(0.001)
+
+
+@contextlib.asynccontextmanager
+async def running_service(places, server="", resident=True, fades=False, clock=None):
+    async with Service(places, server, Role.WATCH if resident else Role.COMMAND, clock) as service:
+        running = Running(service)
+        if resident:
+            await running.set("lights", fades=fades)
+            await running.start()
+        else:
+            await running.ask(Status())
+        yield running
