@@ -33,8 +33,10 @@ class Caller:
     def __init__(self, connection: Connection, closing: threading.Event) -> None:
         self._connection, self._closing = connection, closing
         self._sending = threading.Lock()
+        self._may_be_full = False
 
     def send(self, message: bytes) -> None:
+        self._may_be_full = True
         with self._sending:
             self._connection.send_bytes(message)
 
@@ -43,7 +45,10 @@ class Caller:
         if self._closing.is_set():
             raise Abandoned
         try:
-            await asyncio.to_thread(self.send, BEGUN)  # it blocks if the sender has long been suspended
+            if self._may_be_full:  # of signs of life that a suspended sender has not read
+                await asyncio.to_thread(self.send, BEGUN)
+            else:
+                self.send(BEGUN)
             gave_up = self._connection.poll(0)
         except OSError as problem:
             raise Abandoned from problem
