@@ -11,12 +11,13 @@ from app.agent.model.model_turn import ModelTurn
 from app.agent.model.stops import Interrupted, Offline, Unavailable
 from app.agent.phrases.built_in import BuiltIn, understand
 from app.agent.phrases.readings import WHAT_WORKS
-from app.agent.text import KEY_PATTERN, plain
+from app.agent.text import plain
 from app.agent.tools.definitions import GoToRevision
 from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.turn import Turn, Verdict, remedy
 from app.desktop import api_key as key
 from app.errors import BadInput, HoldlightError
+from app.redaction import KEY_PATTERN
 from app.service.facade import Door
 from app.service.requests import Spending
 

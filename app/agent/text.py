@@ -1,15 +1,14 @@
 """Text from outside: names, the owner's words and a model's."""
 
 import json
-import re
 from collections.abc import Iterable
 
-KEY_PATTERN = re.compile(r"sk-ant-[\w-]+")
+from app.redaction import without_keys
 
 
 def plain(text: str, limit: int = 2000) -> str:
     """Without control characters or anything shaped like an API key, and no longer than `limit`."""
-    text = KEY_PATTERN.sub("[key]", text)
+    text = without_keys(text)
     kept = "".join(c if c.isprintable() or c == "\n" else " " for c in text[:limit]).strip()
     return f"{kept}…" if len(text) > limit else kept
 
