@@ -5,7 +5,7 @@ import re
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 KEY_PATTERN = re.compile(r"sk-ant-[\w-]+")
-SHORTEST_KEY = 4  # hiding less would only garble the text
+SHORTEST_KEY = 8  # hiding less would only garble the text
 
 _known: set[str] = set()
 

@@ -6,21 +6,23 @@ from rich.text import Text
 
 from app import __version__
 from app.cli.asking import ask
+from app.cli.bug_report import print_bug_report
 from app.cli.output import print_json
 from app.cli.table import print_table
 from app.errors import HoldlightError
-from app.service.replies import Check, Health, Topic
+from app.service.replies import Check, Health
 from app.service.requests import Doctor
 
 STYLES = {Health.OK: "green", Health.OFF: "dim", Health.WARNING: "yellow", Health.PROBLEM: "bold red"}
 
 
 def doctor(arguments: Namespace) -> int:
+    if arguments.report:
+        return print_bug_report(arguments)
     try:
         checks = ask(arguments, Doctor()).checks
     except HoldlightError as problem:
-        fix = "Mend what the message names, then run doctor again."
-        checks = (Check(Topic.FILES, "Start-up", Health.PROBLEM, detail=str(problem), fix=fix),)
+        checks = (Check.of_start_up(problem),)
     problems = len([check for check in checks if check.level is Health.PROBLEM])
     if arguments.json:
         print_json({"version": __version__, "demo": arguments.demo, "problems": problems, "checks": checks})

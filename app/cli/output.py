@@ -3,10 +3,13 @@
 import sys
 
 
+def printable(text: str) -> str:
+    """File names and other people's text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)
+
+
 def say(message: str) -> None:
-    # File names and other people's text must not steer the terminal.
-    text = "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in message)
-    sys.stderr.write(f"{text}\n")  # in one piece, since any thread may log
+    sys.stderr.write(f"{printable(message)}\n")  # in one piece, since any thread may log
     sys.stderr.flush()
 
 

@@ -138,7 +138,8 @@ def _others(command: Command) -> None:
     chat = command("chat", "chat:chat", "one chat turn with the assistant")
     chat.add_argument("text", nargs="+", metavar="TEXT", help='such as "warmer colours"')
     command("mcp", "chat:mcp", "serve the assistant's tools over stdio to other assistants", json=False)
-    command("doctor", "doctor:doctor", "check the server, devices, files and automations")
+    doctor = command("doctor", "doctor:doctor", "check the server, devices, files and automations")
+    doctor.add_argument("--report", action="store_true", help="print all that a bug report needs")
     command("install", "system:install", "add Holdlight to the desktop's launcher", json=False)
     uninstall = command(
         "uninstall", "system:uninstall", "remove what Holdlight put on this system", json=False

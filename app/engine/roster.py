@@ -65,6 +65,12 @@ class Roster:
         return self._devices is not None
 
     @property
+    def devices(self) -> list[tuple[Device, Lane | None]]:
+        """All that OpenRGB lists, as last read. One that is still in question has no lane."""
+        found = [(device, self._by_handle.get(device.handle)) for device in self._devices or ()]
+        return [(lane.device if lane else device, lane) for device, lane in found]
+
+    @property
     def detecting(self) -> bool:
         return bool(self.connection.link and self.connection.link.detecting)
 

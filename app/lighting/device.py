@@ -10,6 +10,11 @@ from openrgb.utils import ModeColors, ModeFlags
 
 AUTOMATIC_SAVE = 1 << 9
 ENTIRE_DEVICE = 1 << 10
+FLAG_NAMES = {int(flag): str(flag.name) for flag in ModeFlags} | {
+    1 << 8: "MANUAL_SAVE",
+    AUTOMATIC_SAVE: "AUTOMATIC_SAVE",
+    ENTIRE_DEVICE: "ENTIRE_DEVICE",
+}
 PER_LED, MODE_SPECIFIC = int(ModeColors.PER_LED), int(ModeColors.MODE_SPECIFIC)
 
 # In the order of OpenRGB's device types. openrgb-python's list ends before laptop and monitor.
@@ -45,6 +50,10 @@ class Mode(Struct, frozen=True, cache_hash=True):
 
     def has(self, flag: ModeFlags) -> bool:
         return bool(self.flags & int(flag))
+
+    @property
+    def flag_names(self) -> list[str]:
+        return [name for flag, name in FLAG_NAMES.items() if self.flags & flag]
 
     @property
     def per_led(self) -> bool:

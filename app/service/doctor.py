@@ -10,7 +10,7 @@ from app.engine.engine import Engine
 from app.engine.policy import ALL_PER_DAY
 from app.lighting.remedies import EMPTY_HEADERS, NO_DEVICES, list_headers, remedy_for
 from app.lighting.report import Report, State, Why, ZoneReport, counted
-from app.service.replies import Check, Health, Topic
+from app.service.replies import Check, Described, Health, Particulars, Topic
 from app.storage.documents import Document
 from app.storage.settings import Settings
 
@@ -40,6 +40,22 @@ class Doctor:
                 last_fired=job.last_fired,
                 outcome=job.outcome,
             )
+
+    def describe(self, report: Report, running: str) -> Particulars:
+        devices = tuple(
+            Described(device, key=lane.key, traits=lane.target().traits) if lane else Described(device)
+            for device, lane in self._engine.roster.devices
+        )
+        known = [facts.openrgb.serial for facts in self._engine.rig.value.devices.values()]
+        return Particulars(
+            server=report.server,
+            checks=tuple(self.examine(report)),
+            protocol=report.protocol,
+            running=running,
+            devices=devices,
+            serials=(*known, *(described.device.serial for described in devices)),
+            settings=self._settings.value,
+        )
 
     def _device_checks(self, report: Report, key: str, zones: list[ZoneReport]) -> Iterator[Check]:
         set_up = [zone for zone in zones if zone.state is not State.EMPTY]

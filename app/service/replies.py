@@ -2,16 +2,19 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 from msgspec import Struct
 
+from app.lighting.device import Device
 from app.lighting.refs import Ref
 from app.lighting.report import Report
 from app.lighting.rig import folded
 from app.lighting.scene import Scene
+from app.lighting.traits import Traits
 from app.money import Spend
 from app.storage.journal import Entry
-from app.storage.settings import AgentSettings
+from app.storage.settings import AgentSettings, Settings
 from app.storage.turns import StoredTurn
 
 
@@ -92,6 +95,12 @@ class Check(Struct, frozen=True):
     last_fired: float | None = None
     outcome: str = ""
 
+    @classmethod
+    def of_start_up(cls, problem: Exception) -> Self:
+        """For a service that could not be asked."""
+        fix = "Mend what the message names, then run doctor again."
+        return cls(Topic.FILES, "Start-up", Health.PROBLEM, detail=str(problem), fix=fix)
+
     @property
     def firing(self) -> str:
         if self.last_fired:
@@ -102,6 +111,24 @@ class Check(Struct, frozen=True):
 class Findings(_Reply, frozen=True):
     report: Report
     checks: tuple[Check, ...]
+
+
+class Described(Struct, frozen=True):
+    device: Device
+    key: str | None = None  # None until it is recognised
+    traits: Traits | None = None
+
+
+class Particulars(_Reply, frozen=True):
+    """Nothing in it is masked yet."""
+
+    server: str
+    checks: tuple[Check, ...]
+    protocol: int | None = None
+    running: str = ""  # the app's role and version, if one answered
+    devices: tuple[Described, ...] = ()
+    serials: tuple[str, ...] = ()  # of absent devices too
+    settings: Settings | None = None
 
 
 class Budget(_Reply, frozen=True):
@@ -122,4 +149,4 @@ class Launched(_Reply, frozen=True):
     handing_over: bool
 
 
-Reply = Done | Outcome | SceneList | Past | Findings | Budget | Held | TurnBegun | Launched
+Reply = Done | Outcome | SceneList | Past | Findings | Particulars | Budget | Held | TurnBegun | Launched

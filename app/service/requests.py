@@ -9,7 +9,18 @@ from app.lighting.change import Change
 from app.lighting.refs import Ref
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
-from app.service.replies import Budget, Done, Findings, Held, Launched, Outcome, Past, SceneList, TurnBegun
+from app.service.replies import (
+    Budget,
+    Done,
+    Findings,
+    Held,
+    Launched,
+    Outcome,
+    Particulars,
+    Past,
+    SceneList,
+    TurnBegun,
+)
 from app.storage.turns import StoredTurn
 
 R = TypeVar("R", covariant=True)
@@ -218,6 +229,10 @@ class Doctor(Asks[Findings], frozen=True):
     pass
 
 
+class Describe(Asks[Particulars], frozen=True):
+    """The checks, and all else that a bug report needs of the service."""
+
+
 class ChangeSettings(Asks[Done], frozen=True):
     section: str
     values: dict[str, Any]
@@ -260,5 +275,5 @@ RigRequest = (
 )
 ScenesRequest = Scenes | SaveScene | DeleteScene | RecoverScene | History
 BooksRequest = Spending | HoldSpend | SettleSpend | BeginTurn | EndTurn
-SystemRequest = Doctor | ChangeSettings | StartAtLogin | StartServer | Watching | Launch
+SystemRequest = Doctor | Describe | ChangeSettings | StartAtLogin | StartServer | Watching | Launch
 Request = LightsRequest | RigRequest | ScenesRequest | BooksRequest | SystemRequest | UpsetDemo

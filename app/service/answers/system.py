@@ -2,14 +2,16 @@
 
 from typing import assert_never
 
+from app import __version__
 from app.automations.login import LoginStart
 from app.automations.registry import Automations
 from app.engine.engine import Engine
+from app.lighting.report import Report
 from app.service import requests
 from app.service.answers.readback import Readback
 from app.service.doctor import Doctor
 from app.service.files import Files
-from app.service.replies import Done, Findings, Launched
+from app.service.replies import Done, Findings, Launched, Particulars
 from app.service.role import Role
 
 
@@ -36,12 +38,14 @@ class SystemAnswers:
         down = bool(connection.problem) and not connection.silent
         return down and connection.address[0] == "127.0.0.1" and bool(openrgb_program.find())
 
-    async def answer(self, request: requests.SystemRequest) -> Findings | Launched | Done:
+    async def answer(self, request: requests.SystemRequest) -> Findings | Particulars | Launched | Done:
         match request:
             case requests.Doctor():
-                self._login.reconsider()
-                report = (await self._readback.read(await self._readback.find())).report
+                report = await self._look_afresh()
                 return Findings(report, tuple(self._doctor.examine(report)))
+            case requests.Describe():
+                running = f"{self._role.name.lower()} {__version__}" if self._role.resident else ""
+                return self._doctor.describe(await self._look_afresh(), running)
             case requests.Launch(tray):
                 if tray:
                     self.summonses += 1
@@ -62,3 +66,7 @@ class SystemAnswers:
             case _:
                 assert_never(request)
         return Done()
+
+    async def _look_afresh(self) -> Report:
+        self._login.reconsider()
+        return (await self._readback.read(await self._readback.find())).report
