@@ -109,11 +109,11 @@ class WallpaperFollower(Automation):
         try:
             reading = await self._read(wallpaper)
             self.reading, self.problem = reading, ""
-            self._set_status(wallpaper.live, f"{wallpaper.source}: {reading.source.name}")
+            self._set_status(live=wallpaper.live, detail=f"{wallpaper.source}: {reading.source.name}")
             followed = self._follow(reading)
         except HoldlightError as problem:
             self.reading, self.problem = None, str(problem)
-            self._set_status(False, self.problem)
+            self._set_status(live=False, detail=self.problem)
             if wallpaper.path:
                 means.log.fired(self.kind, f"Kept the last palette. {problem}")
             with journal.best_effort():

@@ -32,7 +32,11 @@ class Channel:
         self.key, self.link, self._context = key, link, context
         self.reconciler = Reconciler(link, device, context.patience)
         self.quirks = quirks_for(device.name, device.description)
-        self._traits = cache(lambda marked, echo: traits_of(device, self.quirks, marked, echo, link.protocol))
+        self._traits = cache(
+            lambda marked, echo: traits_of(
+                device, self.quirks, marked=marked, echo=echo, protocol=link.protocol
+            )
+        )
         self._rendered: tuple[tuple[object, ...], Target] | None = None
         context.records.note_readback(key, device)
 
@@ -73,5 +77,8 @@ class Channel:
                 traits = replace(
                     traits, zone_writes=True
                 )  # or zones that are left alone might be turned white
-            self._rendered = inputs, render(device, self.key, facts, traits, context.look)
+            self._rendered = (
+                inputs,
+                render(device, key=self.key, facts=facts, traits=traits, look=context.look),
+            )
         return self._rendered[1]

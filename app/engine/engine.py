@@ -29,7 +29,7 @@ class Engine(Context):
     def __init__(
         self, journal: Journal, rig: Document[Rig], *, clock: Clock, news: News, tasks: Tasks, resident: bool
     ) -> None:
-        super().__init__(journal, rig, clock, news, resident)
+        super().__init__(journal, rig, clock=clock, news=news, resident=resident)
         self.roster = Roster(self, tasks, self._arrived)
         self.times_asked = 0  # by the owner or the agent
         self.greets_devices = resident  # a single command writes only what it was asked to

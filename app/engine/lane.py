@@ -156,7 +156,7 @@ class Lane:
             return
         debt.running, debt.waiting, self._stale = debt.waiting, set(), False
         before = self.device
-        work = WritePass(order, self.channel, debt, context, self._superseded)
+        work = WritePass(order, channel=self.channel, debt=debt, context=context, superseded=self._superseded)
         await work.run()
         debt.running = set()
         if order.background:

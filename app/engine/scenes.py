@@ -63,7 +63,7 @@ class SceneKeeper:
             change = replace(
                 change, shows=replace(change.shows, name=self._effect_name(change.shows.name, refs))
             )
-        scene = changed(start, change, refs, self._engine.rig.value, source)
+        scene = changed(start, change, refs=refs, rig=self._engine.rig.value, source=source)
         if scene.palette or not (scene.power or refs):
             return scene
         if change.power and not change.zones and (not start.power or not scene.zones):

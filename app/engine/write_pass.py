@@ -86,7 +86,7 @@ class WritePass:
         kind = type(writes[-1])
         if target.wears_flash:
             # A new mode with no colours after it would leave the device dark.
-            to_follow = len(colour_writes(device, target, True)) if kind is SetMode else 0
+            to_follow = len(colour_writes(device, target, resend=True)) if kind is SetMode else 0
             if not self._counted(len(writes), to_follow, max(self._order.allowance, debt.allowance)):
                 self.held = True
                 return False
@@ -123,7 +123,7 @@ class WritePass:
 
     async def _show(self, step: Target, resend: bool = False) -> None:
         """Sends a frame that is only passing."""
-        if writes := colour_writes(self._channel.believed, step, resend or step.traits.echo.inexact):
+        if writes := colour_writes(self._channel.believed, step, resend=resend or step.traits.echo.inexact):
             await self._deliver(writes, lambda _: step)
 
     async def _unsettle(self, target: Target) -> None:

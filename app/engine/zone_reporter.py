@@ -63,7 +63,10 @@ class ZoneReporter:
         )
         inputs = (lane.device, layouts, target, look, progress)
         if lane.key not in self._judged or self._judged[lane.key][0] != inputs:
-            self._judged[lane.key] = inputs, judge(layouts, lane.device, target, look, progress)
+            self._judged[lane.key] = (
+                inputs,
+                judge(layouts, device=lane.device, target=target, look=look, progress=progress),
+            )
         return self._judged[lane.key][1]
 
     def _lay_out(self, key: str, facts: DeviceFacts, label: str, lane: Lane | None) -> list[Layout]:
@@ -71,10 +74,22 @@ class ZoneReporter:
         if key not in self._layouts or self._layouts[key][0] != inputs:
             if lane:
                 layouts = layouts_of(
-                    key, facts, label, lane.device, lane.target().traits, lane.channel.quirks
+                    key,
+                    facts,
+                    label=label,
+                    device=lane.device,
+                    traits=lane.target().traits,
+                    quirks=lane.channel.quirks,
                 )
             else:
-                layouts = layouts_of(key, facts, label, None, Traits(), quirks_for(facts.openrgb.name))
+                layouts = layouts_of(
+                    key,
+                    facts,
+                    label=label,
+                    device=None,
+                    traits=Traits(),
+                    quirks=quirks_for(facts.openrgb.name),
+                )
             self._layouts[key] = inputs, layouts
         return self._layouts[key][1]
 

@@ -98,7 +98,17 @@ def _describe(reader: Reader, handle: int, protocol: int) -> Device:
         zone_name = to_text(reader.raw_text()) or "Zone"
         names[zone_name] += 1
         key = zone_name if names[zone_name] == 1 else f"{zone_name} #{names[zone_name]}"
-        blank = Zone(index, zone_name, key, False, 0, 0, 0, start, 0)
+        blank = Zone(
+            index=index,
+            name=zone_name,
+            key=key,
+            ring=False,
+            leds_min=0,
+            leds_max=0,
+            size=0,
+            start=start,
+            slots=0,
+        )
         zones.append(_zone_6(reader, blank) if protocol >= 6 else _older_zone(reader, blank, protocol))
         start += zones[-1].slots
     for _ in range(reader.count()):  # the LEDs' names are of no use here

@@ -164,7 +164,7 @@ class Link:
             if int.from_bytes(body[:4], "little") >= FIRST_WRITE and self._unacknowledged[handle]:
                 self._unacknowledged[handle] -= 1
                 if not self._unacknowledged[handle]:
-                    self._end_wait(handle, True)
+                    self._end_wait(handle, in_time=True)
         elif kind == packets.SIGNAL_UPDATE:
             if body[4:8] == bytes(4):
                 self._pushed_colours[handle] = Reader(body, 8).colours()
@@ -179,7 +179,7 @@ class Link:
 
     def _state_changed(self) -> None:
         for handle in list(self._ack_waiters):
-            self._end_wait(handle, False)
+            self._end_wait(handle, in_time=False)
         self.on_list_changed()
 
     def _end_wait(self, handle: int, in_time: bool) -> None:

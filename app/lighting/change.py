@@ -40,7 +40,7 @@ def changed(scene: Scene, change: Change, refs: Sequence[Ref], rig: Rig, source:
     _check(scene, change)
     colours = tuple(map(parse_colour, change.colours))
     if change.zones:
-        return _zones_changed(scene, change, colours, refs, rig)
+        return _zones_changed(scene, change, colours=colours, refs=refs, rig=rig)
     scene = replace(scene, zones={} if change.follow else scene.zones, **_by_name(change))
     if colours:
         scene = scene.with_palette(colours, source)

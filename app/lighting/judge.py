@@ -98,9 +98,11 @@ def judge(
         if wanted_mode and not (wanted_mode.per_led or wanted_mode.holds_colours):
             declared = b""  # the effect chooses its own colours
         reported = _shown(running, device.colours_of(zone))
-        finding = _compared(layout, device, zone, target, look)
+        finding = _compared(layout, device=device, zone=zone, target=target, look=look)
         if finding.state is State.IN_SYNC:
-            finding = _last_defence(finding, declared, reported, traits, progress)
+            finding = _last_defence(
+                finding, declared=declared, reported=reported, traits=traits, progress=progress
+            )
         if layout.id not in look.patterns:
             finding = _in_view_of(progress, finding)
         reports.append(

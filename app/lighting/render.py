@@ -20,7 +20,7 @@ from app.lighting.traits import Traits
 
 def render(device: Device, key: str, facts: DeviceFacts, traits: Traits, look: Look) -> Target:
     def drawn(shown: Look) -> Target:
-        return _Renderer(device, key, facts, traits, shown).target()
+        return _Renderer(device, key=key, facts=facts, traits=traits, look=shown).target()
 
     if not (look.preview or look.absence):
         return drawn(look)
@@ -78,7 +78,10 @@ class _Renderer:
         return None if size is None else target
 
     def _declared(self, zone: Zone, ref: Ref, target: ZoneTarget) -> ZoneTarget | None:
-        painter, scene = Painter(self.device, zone, ref, self.facts, self.look), self.look.scene
+        painter, scene = (
+            Painter(self.device, zone, ref=ref, facts=self.facts, look=self.look),
+            self.look.scene,
+        )
         choice, has_parts = painter.choice, bool(painter.chosen_parts)
         shows = choice.shows
         if tint_of(shows) != WholePalette() or choice.off or has_parts:

@@ -1,12 +1,14 @@
 """Runs the tray app: Qt's event loop, the service, the tray and the window."""
 
 import asyncio
+import logging
 import sys
 from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import qasync
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
@@ -32,6 +34,7 @@ PANEL_SECONDS = 20  # how long a panel may take to start at login
 
 
 def run(places: Places, server: str, at_login: bool) -> None:
+    qInstallMessageHandler(_log_for_qt)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Holdlight")
     application.setDesktopFileName("holdlight")
@@ -48,6 +51,13 @@ def run(places: Places, server: str, at_login: bool) -> None:
             loop.run_until_complete(asyncio.wait([main]))
         if not main.cancelled():
             main.result()
+
+
+def _log_for_qt(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    if kind is QtMsgType.QtFatalMsg:  # the process is about to abort, which no thread would outlive
+        print(message, file=sys.__stderr__, flush=True)
+    serious = kind not in (QtMsgType.QtDebugMsg, QtMsgType.QtInfoMsg)
+    logging.getLogger("qt").log(logging.WARNING if serious else logging.DEBUG, "%s", message)
 
 
 async def _main(places: Places, server: str, at_login: bool) -> None:

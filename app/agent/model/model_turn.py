@@ -56,7 +56,8 @@ class ModelTurn:
             prices = Prices(settings.prices)
             first = prices.worst_case(prompts.body(settings.model, settings.effort, [opening]))
             for_audit = prices.worst_case(
-                audit_body(settings, box, self._earlier, self._request, ""), AUDIT_GROWTH
+                audit_body(settings, box, earlier=self._earlier, request=self._request, reply=""),
+                AUDIT_GROWTH,
             )
             budget.spend.require(first + for_audit)  # spares loading the SDK only to be refused
             key = find_key()
@@ -72,7 +73,9 @@ class ModelTurn:
             await self._loop.run(api, settings, opening)
             self._finished = True
             if self._by_readback().good:
-                body = audit_body(settings, box, self._earlier, self._request, self._loop.prose)
+                body = audit_body(
+                    settings, box, earlier=self._earlier, request=self._request, reply=self._loop.prose
+                )
                 self._audit = await audit(api, body)
         finally:
             await api.close()

@@ -66,4 +66,4 @@ def status() -> Autostart:
         if shutil.which(program):
             return Autostart(enabled=True)
         problem = f"The login entry runs {program}, which is gone or cannot be run."
-    return Autostart(True, f"{problem} Turn start at login off and on again.")
+    return Autostart(enabled=True, problem=f"{problem} Turn start at login off and on again.")

@@ -52,10 +52,10 @@ class Reporter:
             await self._deliver(PowerEvent.LOCK if locked else PowerEvent.UNLOCK)
 
     def wake_announced_by(self, mechanism: str) -> None:
-        self._say("wake", True, mechanism)
+        self._say("wake", live=True, detail=mechanism)
 
     def wake_unannounced(self, reason: str) -> None:
-        self._say("wake", True, f"A jump in the clock, which sees wake but not sleep. {reason}")
+        self._say("wake", live=True, detail=f"A jump in the clock, which sees wake but not sleep. {reason}")
 
     def expect_lock_mechanisms(self, *names: str) -> None:
         """Holds the lock status back until each of these has reported."""
@@ -66,7 +66,9 @@ class Reporter:
         states = self._lock_mechanisms.values()
         if all(detail for _, detail in states):
             working = [detail for live, detail in states if live]
-            self._say("lock", bool(working), "; ".join(working) or " ".join(why for _, why in states))
+            self._say(
+                "lock", live=bool(working), detail="; ".join(working) or " ".join(why for _, why in states)
+            )
 
     def _say(self, name: str, live: bool, detail: str) -> None:
         if self._said.get(name) != (live, detail):

@@ -50,7 +50,7 @@ class _Logind:
     def absent(self, reason: str) -> None:
         self._let_sleep()
         self._reporter.wake_unannounced(reason)
-        self._reporter.lock_status(NAME, False, reason)
+        self._reporter.lock_status(NAME, live=False, detail=reason)
 
     async def _attach(self, bus: Bus) -> None:
         if MANAGER.name in await bus.names():
@@ -85,7 +85,9 @@ class _Logind:
             locked = await bus.call(session, "Get", "ss", SESSION, "LockedHint")
         except BusError as error:
             self._session = ""
-            self._reporter.lock_status(NAME, False, f"There is no login session to watch: {error}")
+            self._reporter.lock_status(
+                NAME, live=False, detail=f"There is no login session to watch: {error}"
+            )
         else:
-            self._reporter.lock_status(NAME, True, "logind, if the screen locker tells it")
+            self._reporter.lock_status(NAME, live=True, detail="logind, if the screen locker tells it")
             await self._reporter.locked(locked)

@@ -10,7 +10,9 @@ SAVERS = [f"org.{desktop}.ScreenSaver" for desktop in ("freedesktop", "gnome", "
 async def watch(reporter: Reporter) -> None:
     async def report_status(bus: Bus) -> None:
         running = ", ".join(sorted(await bus.names() & set(SAVERS)))
-        reporter.lock_status(NAME, bool(running), running or "No screen saver is on the session bus.")
+        reporter.lock_status(
+            NAME, live=bool(running), detail=running or "No screen saver is on the session bus."
+        )
 
     async def listen(bus: Bus) -> None:
         next_signal = await bus.signals(
@@ -24,4 +26,4 @@ async def watch(reporter: Reporter) -> None:
             else:
                 await report_status(bus)
 
-    await stay_connected(listen, lambda reason: reporter.lock_status(NAME, False, reason))
+    await stay_connected(listen, lambda reason: reporter.lock_status(NAME, live=False, detail=reason))

@@ -29,7 +29,9 @@ async def watch_power(
             tasks.create_task(windows.watch(reporter))
         else:
             reporter.wake_unannounced("Holdlight hears no sleep messages on this system.")
-            reporter.lock_status(sys.platform, False, "Holdlight cannot see the screen lock on this system.")
+            reporter.lock_status(
+                sys.platform, live=False, detail="Holdlight cannot see the screen lock on this system."
+            )
         while True:
             await asyncio.sleep(clock.TICK_SECONDS)
             await reporter.check_clock()

@@ -104,21 +104,24 @@ def _mode(index: int, name: str, traits: str, brightness: tuple[int, int] | None
     words = traits.split()
     flags = sum(MODE_WORDS[word] for word in words) | (ModeFlags.HAS_BRIGHTNESS if brightness else 0)
     dimmest, brightest = brightness or (0, 0)
-    held, fastest = int("mode-colour" in words), 4 * ("speed" in words)
-    colour_mode = (
-        ModeColors.PER_LED if "per-led" in words else ModeColors.MODE_SPECIFIC if held else ModeColors.NONE
-    )
+    held = 1 if "mode-colour" in words else 0
+    fastest = 4 if "speed" in words else 0
+    colour_mode = ModeColors.MODE_SPECIFIC if held else ModeColors.NONE
     colour_limit = 0 if "no-colour-limit" in words else held
-    limits = (0, fastest, dimmest, brightest, colour_limit, colour_limit)
     return Mode(
-        index,
-        name.encode(),
-        index,
-        int(flags),
-        *limits,
-        fastest // 2,
-        brightest,
-        0,
-        int(colour_mode),
-        DARK * held,
+        index=index,
+        raw_name=name.encode(),
+        value=index,
+        flags=int(flags),
+        speed_min=0,
+        speed_max=fastest,
+        brightness_min=dimmest,
+        brightness_max=brightest,
+        colours_min=colour_limit,
+        colours_max=colour_limit,
+        speed=fastest // 2,
+        brightness=brightest,
+        direction=0,
+        colour_mode=int(ModeColors.PER_LED if "per-led" in words else colour_mode),
+        colours=DARK * held,
     )

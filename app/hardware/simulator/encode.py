@@ -35,7 +35,9 @@ def describe(device: Device, protocol: int, effects_only: Collection[int] = ()) 
 
 
 def _zone(zone: Zone, protocol: int, effects_only: bool) -> bytes:
-    kind = ZoneType.MATRIX if zone.matrix else ZoneType.SINGLE if zone.leds_max == 1 else ZoneType.LINEAR
+    kind = ZoneType.SINGLE if zone.leds_max == 1 else ZoneType.LINEAR
+    if zone.matrix:
+        kind = ZoneType.MATRIX
     sizes = (1, 1, 1) if effects_only and protocol < 5 else (zone.leds_min, zone.leds_max, zone.size)
     cells = [NO_LED if led is None else led for row in zone.matrix for led in row]
     matrix = struct.pack(f"<II{len(cells)}I", len(zone.matrix), len(zone.matrix[0]), *cells) if cells else b""
@@ -43,8 +45,8 @@ def _zone(zone: Zone, protocol: int, effects_only: bool) -> bytes:
     if protocol >= 4:
         data += struct.pack("<H", 0)  # no segments
     if protocol >= 5:  # only 1.0 has the flag for a size that can be set
-        sizeable = zone.resizable and protocol >= 6
-        data += struct.pack("<I", EFFECTS_ONLY if effects_only else CONFIGURABLE_SIZE if sizeable else 0)
+        flags = CONFIGURABLE_SIZE if zone.resizable and protocol >= 6 else 0
+        data += struct.pack("<I", EFFECTS_ONLY if effects_only else flags)
     if protocol >= 6:
         data += struct.pack("<iH", zone.active_mode, len(zone.modes))
         data += b"".join(pack_mode(mode, protocol) for mode in zone.modes) + pack_text(b"")

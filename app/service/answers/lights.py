@@ -161,6 +161,9 @@ class LightsAnswers:
     def _preview(self, change: Change | None) -> None:
         engine, scene = self._engine, self._scenes.scene
         if change:
-            engine.overlay(Cause.PREVIEW, preview=changed(scene, change, (), engine.rig.value, scene.source))
+            engine.overlay(
+                Cause.PREVIEW,
+                preview=changed(scene, change, refs=(), rig=engine.rig.value, source=scene.source),
+            )
         else:
             engine.overlay(Cause.RETURN, preview=None)

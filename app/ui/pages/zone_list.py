@@ -189,7 +189,7 @@ class _Painter(QStyledItemDelegate):
             if effect and zone.reported:
                 _text(painter, place, f"≈ {effect}", colours.text)
             else:
-                draw_leds(painter, place, layout, frame, marks)
+                draw_leds(painter, place, layout=layout, frame=frame, marked=marks)
 
     def helpEvent(
         self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index

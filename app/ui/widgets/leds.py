@@ -63,7 +63,7 @@ def draw_leds(
     painter.setBrush(QColor(theme().well))
     painter.drawRoundedRect(well, radius, radius)
     if not layout.matrix and pitch < SMALLEST_DOT:
-        _draw_bar(painter, well, colours, marked, pitch)
+        _draw_bar(painter, well, colours=colours, marked=marked, pitch=pitch)
         return
     for led, cell in led_cells(area, layout, len(colours)).items():
         size = min(cell.width() * 0.36, 4.6)
