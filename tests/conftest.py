@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from tests.support.clock import MovableClock
 from tests.support.real_server import RealServer
 from tests.support.system import private_bus, private_environment, virtual_screen
 
@@ -14,6 +15,11 @@ def home(tmp_path):
     folder = tmp_path / "home"
     with mock.patch.dict(os.environ, private_environment(folder), clear=True):
         yield folder
+
+
+@pytest.fixture
+def clock():
+    return MovableClock()
 
 
 @pytest.fixture

@@ -16,25 +16,25 @@ from app.desktop.session import Session
 A = TypeVar("A", bound=Automation)
 
 
-def _class_of(kind: Kind) -> type[Automation]:
+def _make(kind: Kind, means: Means) -> Automation:
     match kind:
         case Kind.WALLPAPER:
-            return WallpaperFollower
+            return WallpaperFollower(means)
         case Kind.POWER:
-            return PowerWatch
+            return PowerWatch(means)
         case Kind.NIGHT:
-            return NightHours
+            return NightHours(means)
         case Kind.DRIFT:
-            return DriftWatch
+            return DriftWatch(means)
         case Kind.AUTOSTART:
-            return LoginStart
+            return LoginStart(means)
     assert_never(kind)
 
 
 class Automations:
     def __init__(self, means: Means) -> None:
         self._means = means
-        self._all = [_class_of(kind)(means) for kind in Kind]
+        self._all = [_make(kind, means) for kind in Kind]
         self._considered = self._circumstances()
 
     def the(self, wanted: type[A]) -> A:

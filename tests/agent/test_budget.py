@@ -8,7 +8,6 @@ from app.desktop.places import find_places
 from app.money import OverBudget
 from app.service.requests import HoldSpend, Spending
 from app.service.writer import CommandDoor
-from tests.support.clock import MovableClock
 from tests.support.messages import Refuses, claim, finishes, says, sets, use
 from tests.support.product import RED, all_show, serving, simulated
 
@@ -91,8 +90,7 @@ async def test_rivals_for_the_last_of_the_budget_cannot_both_have_it():
         assert sum(pool.map(admitted, range(16))) == 3
 
 
-async def test_yesterdays_spend_does_not_count():
-    clock = MovableClock()
+async def test_yesterdays_spend_does_not_count(clock):
     async with simulated([]) as simulator, serving(simulator, clock=clock) as service:
         await service.ask(HoldSpend("model", 500_000))
         await clock.move(11.9 * 3600)

@@ -1,12 +1,6 @@
 import pytest
 
 from app.engine import policy
-from tests.support.clock import MovableClock
-
-
-@pytest.fixture
-def clock():
-    return MovableClock()
 
 
 @pytest.fixture

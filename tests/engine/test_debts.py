@@ -189,14 +189,14 @@ async def test_a_pause_lets_nothing_through_but_what_is_asked_for(clock):
         assert (stick.received, mouse.received) == ([], [])
 
 
-async def test_the_owner_stepping_in_ends_a_contest():
+async def test_the_owner_stepping_in_ends_a_contest(clock):
     (stick,) = sticks(1)
-    async with simulated([stick]) as simulator, serving(simulator) as service:
+    async with simulated([stick]) as simulator, serving(simulator, clock=clock) as service:
         await service.set("drift", restore_automatically=True)
         await apply(service, "red")
         while not service.notices.shown:
             rival_writes(simulator, stick)
-            await asyncio.sleep(0.1)
+            await service.let_pass(1)
         assert service.notices.shown[0][0] == "1 zone contested"
         await service.ask(Restore())
         rival_writes(simulator, stick)
@@ -210,7 +210,7 @@ async def test_a_contest_ends_with_its_episode(clock):
         await apply(service, "red")
         while not service.notices.shown:
             rival_writes(simulator, stick)
-            await asyncio.sleep(0.1)
+            await service.let_pass(1)
         rival_writes(simulator, stick, RED)
         await until(lambda: not service.notices.visible)
         await clock.move(61)

@@ -243,9 +243,9 @@ async def test_headers_that_are_lit_without_counting_show_the_whole_palette_on_a
     assert split_leds(light(machine, "ARGB_V2_1"))[::15] == [RED, BLUE]
 
 
-async def test_a_conflict_between_the_owners_choices_is_not_blamed_on_another_program():
+async def test_a_conflict_between_the_owners_choices_is_not_blamed_on_another_program(clock):
     laptop = build("dell")
-    async with simulated([laptop]) as simulator, serving(simulator) as service:
+    async with simulated([laptop]) as simulator, serving(simulator, clock=clock) as service:
         await service.set("drift", restore_automatically=True)
         await apply(service, "red")
         assert (await apply(service, zone="Left", shows=Effect("Breathing"))).exit_status == 0
@@ -256,7 +256,7 @@ async def test_a_conflict_between_the_owners_choices_is_not_blamed_on_another_pr
             Why.CONFLICT,
             "the whole device runs Breathing",
         )
-        await asyncio.sleep(0.3)
+        await service.let_pass(12)
         assert "0 zones" in (await service.ask(KeepTheirs())).message
         assert service.notices.shown == []
         assert {entry.kind for entry in (await service.ask(History())).history} == {"revision"}

@@ -2,14 +2,13 @@ import asyncio
 from datetime import datetime, timedelta
 
 import pytest
-from PIL import Image
 
 from app.desktop.power import PowerEvent
 from app.engine import policy
 from app.hardware.simulator.catalogue import build
 from app.lighting.change import Change
 from app.lighting.report import State
-from app.service.requests import Apply, History, Pause, Preview, Restore, Snooze, Status, Watching
+from app.service.requests import History, Pause, Preview, Restore, Snooze, Status, Watching
 from tests.support.clock import MovableClock
 from tests.support.desktop import fake_logind
 from tests.support.product import (
@@ -31,12 +30,12 @@ from tests.support.system import until
 pytestmark = pytest.mark.usefixtures("no_burst_limit")
 
 
-async def test_nothing_is_written_until_something_is_declared():
+async def test_nothing_is_written_until_something_is_declared(clock):
     machines = [*sticks(1), build("zotac")]
-    async with simulated(machines) as simulator, serving(simulator) as service:
+    async with simulated(machines) as simulator, serving(simulator, clock=clock) as service:
         await service.power(PowerEvent.WAKE)
         simulator.plug(machines, rescan=True)
-        await asyncio.sleep(0.5)
+        await service.let_pass(12)
         reply = await service.ask(Restore(resend=True))
     assert (reply.report.state, reply.exit_status) == (State.UNMANAGED, 1)
     assert [machine.received for machine in machines] == [[], []]
@@ -56,17 +55,17 @@ async def test_asking_twice_costs_no_flash_and_makes_no_revision():
     )
 
 
-async def test_start_sends_again_though_readback_matches_and_flash_once():
+async def test_start_sends_again_though_readback_matches_and_flash_once(clock):
     stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu]) as simulator:
-        async with serving(simulator, resident=False) as service:
+        async with serving(simulator, resident=False, clock=clock) as service:
             await apply(service, "red")
         stick.power_cycle()
         gpu.power_cycle()
-        async with serving(simulator) as service:
+        async with serving(simulator, clock=clock) as service:
             await until(lambda: all_show([stick, gpu], RED))
             simulator.plug([stick, gpu], rescan=True)
-            await asyncio.sleep(0.4)
+            await service.let_pass(12)
             assert (gpu.flash_writes, service.notices.shown) == (2, [])
 
 
@@ -141,14 +140,14 @@ async def test_night_hours_lie_over_the_scene():
 
 
 @pytest.mark.parametrize("protocol", [4, 6])
-async def test_another_program_is_not_fought_and_is_told_of_once(protocol):
+async def test_another_program_is_not_fought_and_is_told_of_once(protocol, clock):
     first, second = sticks(2)
-    async with simulated([first, second], protocol) as simulator, serving(simulator) as service:
+    async with simulated([first, second], protocol) as simulator, serving(simulator, clock=clock) as service:
         await service.ask(Watching(True))
         await apply(service, "red")
         rival_writes(simulator, first)
         await until(lambda: service.notices.shown)
-        await asyncio.sleep(1)  # past the repeats of the final frame
+        await service.let_pass(12)  # past the repeats of the final frame
         assert light(first)[:3] == GREEN
         assert service.notices.shown == [("1 zone drifted", "ENE DRAM 1: 1 of 8 LEDs differ")]
 
@@ -165,9 +164,9 @@ async def test_another_program_is_not_fought_and_is_told_of_once(protocol):
         ]
 
 
-async def test_automatic_restore_gives_up_on_a_contested_zone():
+async def test_automatic_restore_gives_up_on_a_contested_zone(clock):
     (stick,) = sticks(1)
-    async with simulated([stick]) as simulator, serving(simulator) as service:
+    async with simulated([stick]) as simulator, serving(simulator, clock=clock) as service:
         await service.set("drift", restore_automatically=True)
         await apply(service, "red")
         for _ in range(3):
@@ -177,7 +176,7 @@ async def test_automatic_restore_gives_up_on_a_contested_zone():
         assert service.notices.shown == []
         rival_writes(simulator, stick)
         await until(lambda: service.notices.shown)
-        await asyncio.sleep(0.5)
+        await service.let_pass(12)
         assert ([title for title, _ in service.notices.shown], light(stick)[:3]) == (
             ["1 zone contested"],
             GREEN,
@@ -196,16 +195,16 @@ async def test_snooze_silences_notifications_until_it_ends():
         await until(lambda: service.notices.shown)
 
 
-async def test_pause_stops_automatic_writes_across_a_restart_but_not_apply():
+async def test_pause_stops_automatic_writes_across_a_restart_but_not_apply(clock):
     (stick,) = sticks(1)
     async with simulated([stick]) as simulator:
-        async with serving(simulator) as service:
+        async with serving(simulator, clock=clock) as service:
             await apply(service, "red")
             await service.ask(Pause())
         stick.received = []
-        async with serving(simulator) as service:
+        async with serving(simulator, clock=clock) as service:
             await service.power(PowerEvent.WAKE)
-            await asyncio.sleep(0.5)
+            await service.let_pass(12)
             assert stick.received == []
             await apply(service, "blue")
             assert light(stick) == BLUE * 8
@@ -214,19 +213,14 @@ async def test_pause_stops_automatic_writes_across_a_restart_but_not_apply():
             assert light(stick) == BLUE * 8
 
 
-async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance(home):
-    stick, gpu, wallpaper = build("ene"), build("zotac"), home / "wall.png"
-    Image.new("RGB", (8, 8), "white").save(wallpaper)
+async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance():
+    stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu]) as simulator:
-        for hues in (range(50), range(50, 100)):  # with a restart in between
+        for shades in (range(50), range(50, 100)):  # with a restart in between
             async with serving(simulator) as service:
-                await service.set("wallpaper", path=str(wallpaper))
-                await service.ask(Apply(wallpaper=True))
-                for hue in hues:
-                    revision = service.report.revision
-                    Image.new("HSV", (8, 8), (hue * 37 % 256, 255, 255)).convert("RGB").save(wallpaper)
-                    await until(lambda service=service, revision=revision: service.report.revision > revision)
-                await service.settled()
+                await apply(service, "white")
+                for shade in shades:
+                    await service.put_up_wallpaper(f"#ff{2 * shade + 50:02x}00")
                 report, notices = service.report, service.notices.shown
         assert gpu.flash_writes == policy.AUTOMATIC_PER_DAY + 2  # the owner's two requests
         assert ([zone.state for zone in report.zones], notices) == ([State.IN_SYNC, State.DEFERRED], [])

@@ -286,10 +286,10 @@ async def test_a_header_with_one_colour_cannot_be_counted():
             )
 
 
-async def test_a_wallpaper_from_during_a_pause_does_not_replace_later_colours(home):
+async def test_a_wallpaper_from_during_a_pause_does_not_replace_later_colours(home, clock):
     (stick,), wallpaper = sticks(1), home / "wall.png"
     Image.new("RGB", (8, 8), "blue").save(wallpaper)
-    async with simulated([stick]) as simulator, serving(simulator) as service:
+    async with simulated([stick]) as simulator, serving(simulator, clock=clock) as service:
         await service.set("wallpaper", path=str(wallpaper))
         await service.ask(Apply(wallpaper=True))
         await service.ask(Pause())
@@ -297,5 +297,5 @@ async def test_a_wallpaper_from_during_a_pause_does_not_replace_later_colours(ho
         await until(lambda: (seen := service.snapshot.wallpaper.picture) and seen.palette == ("#00ff00",))
         await apply(service, "red")
         await service.ask(Pause(False))
-        await asyncio.sleep(0.3)
+        await service.let_pass(12)
         assert light(stick) == RED * 8

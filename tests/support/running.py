@@ -31,8 +31,8 @@ class Notices:
 
 
 class Running:
-    def __init__(self, service):
-        self._service = service
+    def __init__(self, service, clock):
+        self._service, self._clock = service, clock
         self.ask, self.subscribe, self.notices = service.ask, service.subscribe, Notices()
 
     @property
@@ -58,6 +58,12 @@ class Running:
 
         await until(at_rest)
 
+    async def let_pass(self, seconds):
+        """Whatever would happen by itself in this time has happened afterwards. It needs a movable clock."""
+        for _ in range(4):  # in steps, as one timer may set the next
+            await self._clock.move(seconds / 4)
+            await self.settled()
+
     async def start(self):
         """The real desktop is listened to as well."""
 
@@ -80,12 +86,14 @@ class Running:
         async with asyncio.timeout(10):
             while self.job("wallpaper").last_fired == before:
                 await asyncio.sleep(0.001)
+                if self._clock:  # an old server gets a rest after each write to flash memory
+                    await self._clock.move(1)
 
 
 @contextlib.asynccontextmanager
 async def running_service(places, server="", resident=True, fades=False, clock=None):
     async with Service(places, server, Role.WATCH if resident else Role.COMMAND, clock) as service:
-        running = Running(service)
+        running = Running(service, clock)
         if resident:
             await running.set("lights", fades=fades)
             await running.start()
