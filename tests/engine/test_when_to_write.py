@@ -222,7 +222,7 @@ async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance():
                 for shade in shades:
                     await service.put_up_wallpaper(f"#ff{2 * shade + 50:02x}00")
                 report, notices = service.report, service.notices.shown
-        assert gpu.flash_writes == policy.AUTOMATIC_PER_DAY + 2  # the owner's two requests
+        assert gpu.flash_writes == policy.AUTOMATIC_PER_DAY + 3  # two requests, and the second start
         assert ([zone.state for zone in report.zones], notices) == ([State.IN_SYNC, State.DEFERRED], [])
         assert "until midnight" in report.zones[1].reason
 
