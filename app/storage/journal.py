@@ -4,13 +4,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
-from typing import TypeVar
+from typing import TypeVar, overload
 
 import msgspec
 from msgspec import Struct
 
 from app.lighting.scene import Scene
-from app.storage.database import Database, StorageError
+from app.storage.database import Database
+from app.storage.failures import START_AFRESH, StorageError
 
 T = TypeVar("T")
 KEPT_ROWS = 1000
@@ -44,7 +45,15 @@ class Entry(Struct, frozen=True):
 class Journal:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.problem = ""  # the last record that could not be kept
+        self._unkept = ""  # why the last record could not be kept
+
+    @property
+    def problem(self) -> str:
+        return self.database.problem or self._unkept
+
+    @problem.setter
+    def problem(self, text: str) -> None:
+        self._unkept = text
 
     @contextmanager
     def best_effort(self) -> Iterator[None]:
@@ -52,9 +61,9 @@ class Journal:
         try:
             yield
         except StorageError as problem:
-            self.problem = str(problem)
+            self._unkept = str(problem)
         else:
-            self.problem = ""
+            self._unkept = ""
 
     def latest(self) -> Revision | None:
         return next(iter(self._revisions("WHERE number > 0 ORDER BY number DESC LIMIT 1")), None)
@@ -71,8 +80,8 @@ class Journal:
     def _revisions(self, clause: str, *values: object) -> list[Revision]:
         rows = self.database.run(f"SELECT * FROM revisions {clause}", *values)
         return [
-            Revision(number, at, author, to, self.decode(scene, Scene))
-            for number, at, author, to, scene in rows
+            Revision(number=number, at=at, author=author, undo_to=undo_to, scene=self.decode(scene, Scene))
+            for number, at, author, undo_to, scene in rows
         ]
 
     def add_event(self, kind: str, author: str, text: str) -> None:
@@ -97,12 +106,19 @@ class Journal:
         """Differs whenever the history has grown."""
         return [self.database.run(f"SELECT max(rowid) FROM {table}") for table in HISTORY_TABLES]
 
-    def recall(self, key: str, kind: type[T], default: T) -> T:
+    @overload
+    def recall(self, key: str, kind: type[T], default: None) -> T | None: ...
+    @overload
+    def recall(self, key: str, kind: type[T], default: T) -> T: ...
+    def recall(self, key: str, kind: type[T], default: T | None) -> T | None:
         rows = self.database.run("SELECT value FROM state WHERE key = ?", key)
         return self.decode(rows[0][0], kind) if rows else default
 
     def remember(self, key: str, value: object) -> None:
         self.database.run("REPLACE INTO state VALUES (?, ?)", key, msgspec.json.encode(value))
+
+    def forget(self, key: str) -> None:
+        self.database.run("DELETE FROM state WHERE key = ?", key)
 
     def prune(self) -> None:
         oldest_day = (date.today() - timedelta(days=KEPT_DAYS)).isoformat()
@@ -117,9 +133,18 @@ class Journal:
         try:
             return msgspec.json.decode(stored, type=kind)
         except msgspec.DecodeError as problem:
-            raise StorageError(f"{self.database.path} holds a damaged record: {problem}.") from problem
+            raise StorageError(
+                f"{self.database.path} holds a damaged record: {problem}. {START_AFRESH}"
+            ) from problem
 
 
 def _entry(revision: Revision) -> Entry:
     scene = revision.scene
-    return Entry(revision.at, "revision", revision.author, scene.describe(), revision.number, scene.palette)
+    return Entry(
+        at=revision.at,
+        kind="revision",
+        author=revision.author,
+        text=scene.describe(),
+        revision=revision.number,
+        palette=scene.palette,
+    )
