@@ -23,6 +23,7 @@ WRITES: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.DirDeletedEvent,
 ]
+GOING: list[type[events.FileSystemEvent]] = [events.DirMovedEvent, events.DirDeletedEvent]
 
 Stamp = tuple[int, ...] | None
 
@@ -73,6 +74,7 @@ class _Folders(events.FileSystemEventHandler):
         self._stir = stir
         self._names: set[Path] = set()
         self._watched: dict[Path, int] = {}
+        self._stale = False  # a folder that is made again can get its old inode, but not its watch
         self._failure = ""
         self._moving = threading.Lock()  # Cancelling the task does not stop `aim` in its thread.
         self._observer = Observer()
@@ -94,18 +96,23 @@ class _Folders(events.FileSystemEventHandler):
     def _move_watches(self) -> None:
         names = {name for path in self._paths for name in _names_of(path)}
         holders = {_nearest_folder(name.parent) for name in names}
-        wanted = {path: path.stat().st_ino for path in holders | set(filter(Path.is_dir, names))}
+        inner = holders | set(filter(Path.is_dir, names))
+        outer = {folder.parent for folder in holders}  # a folder's own watch does not see it moved away
+        wanted = {path: path.stat().st_ino for path in inner | outer}
         self._names = names
-        if wanted != self._watched or not all(each.is_alive() for each in self._observer.emitters):
-            self._watched = {}
+        ended = not all(each.is_alive() for each in self._observer.emitters)
+        if wanted != self._watched or self._stale or ended:
+            self._watched, self._stale = {}, False
             self._observer.unschedule_all()
             for folder in wanted:
-                self._observer.schedule(self, str(folder), event_filter=WRITES)
+                self._observer.schedule(self, str(folder), event_filter=WRITES if folder in inner else GOING)
             self._watched = wanted
             self._stir()  # A folder may have appeared while the watches were being moved.
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for path in (Path(os.fsdecode(each)) for each in (event.src_path, event.dest_path) if each):
+            if path in self._watched and isinstance(event, tuple(GOING)):
+                self._stale = True
             if path.parent in self._names or any(name.is_relative_to(path) for name in self._names):
                 self._stir()
 

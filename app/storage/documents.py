@@ -1,28 +1,40 @@
 """The TOML files that people edit. A mistake leaves the last good value in force and the file untouched."""
 
-import os
-import re
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic
 
 import msgspec
 
 from app.errors import BadInput
 from app.lighting.rig import Rig
-from app.storage.database import StorageError
+from app.storage.failures import StorageError
 from app.storage.journal import Journal
-from app.storage.settings import Settings
+from app.storage.saving import StillSaving, read_finished, wait_until_finished
+from app.storage.text_files import read_text, write_text
+from app.storage.together import take_back
+from app.storage.toml_read import T, as_meant, parse
 
-T = TypeVar("T", Rig, Settings)
-MAX_BYTES = 1024 * 1024
 HEADING = "Holdlight reads this file again whenever it is saved, and keeps your comments."
 
 
 def read_document(path: Path, kind: type[T]) -> T:
     """A file that does not exist gives the defaults."""
-    return _parse(path, _read(path), kind)
+    return parse(path, read_text(path) or "", kind)
+
+
+def rewritten(path: Path, text: str, value: T) -> str:
+    """The text with this value in it, and its comments."""
+    written = parse(path, text, type(value))
+    if written == value:
+        return text
+
+    from app.storage.toml_edit import edited  # tomlkit is slow to load
+
+    text = edited(text or f"# {HEADING}\n", written, value)
+    if parse(path, text, type(value)) != value:
+        raise StorageError(f"Nothing was saved: the change does not fit how {path} is laid out.")
+    return text
 
 
 class Document(Generic[T]):
@@ -31,137 +43,69 @@ class Document(Generic[T]):
         self.path, self._journal = path, journal
         self._kind: type[T] = kind
         self.problem = ""
-        self._text = ""
-        last_good = journal.recall(path.name, str, "")
+        self.being_saved = False  # no event marks the end of that, so reload again until it is over
+        # Any line that a rig has lost may be the one that keeps a device from being written to.
+        self._every_key_counts = kind is Rig
+        last_good = journal.recall(path.name, str, None)
         try:
-            self._text = _read(path)
-            self.value: T = _parse(path, self._text, kind)
+            take_back(journal, path)
+            self.text = wait_until_finished(path, last_good or "", self._every_key_counts) or ""
+            self.value: T = parse(path, self.text, kind)
         except BadInput as problem:
-            if strict or not last_good:
+            if strict or last_good is None:
                 raise
-            self.value, self._text = _parse(path, last_good, kind), last_good
-            self.problem = f"{problem} The last good version stays in force."
+            self.value, self.text = parse(path, last_good, kind), last_good
+            self._note(problem)
         else:
-            if self._text != last_good:
+            if self.text != last_good:
                 self._keep_copy()
 
     def reload(self) -> bool:
         """Takes in what was saved since. Returns whether the value or the problem changed."""
         before = self.value, self.problem
         try:
-            text = _read(self.path)
+            text = self._read()
             # Editors empty or remove a file while they save it, so an empty one changes nothing.
-            if text and text != self._text:
-                self.value, self._text = _parse(self.path, text, self._kind), text
-                self._keep_copy()
-            self.problem = ""
+            if text and text != self.text:
+                self.take(text)
+            self.problem, self.being_saved = "", False
         except BadInput as problem:
-            self.problem = f"{problem} The last good version stays in force."
+            self._note(problem)
         return before != (self.value, self.problem)
 
-    def edit(self, change: Callable[[T], T]) -> None:
+    def take(self, text: str) -> None:
+        """The file now holds this text."""
+        self.value, self.text = parse(self.path, text, self._kind), text
+        self._keep_copy()
+
+    def require_sound(self) -> None:
+        """Takes in what was saved since, and raises if the file must not be overwritten."""
         self.reload()
         if self.problem:
             raise BadInput(f"Nothing was saved. {self.problem}")
+
+    def edit(self, change: Callable[[T], T]) -> None:
+        self.require_sound()
+        found = self._read() or ""
         try:
-            value = _convert(msgspec.to_builtins(change(self.value)), self._kind)
+            value = as_meant(msgspec.to_builtins(change(self.value)), self._kind)
         except ValueError as problem:
             raise BadInput(f"Nothing was saved. {problem}") from problem
-        written = _parse(self.path, self._text, self._kind)
-        if value == written:
-            self.value = value
-            return
+        text = rewritten(self.path, self.text, value)
+        if text != found:
+            if found not in ("", self.text) or (self._read() or "") != found:  # a save began meanwhile
+                raise BadInput(f"Nothing was saved. {StillSaving(self.path)}")
+            write_text(self.path, text)
+            self.take(text)
+        self.value = value
 
-        from app.storage.toml_edit import edited  # tomlkit is slow to load
+    def _read(self) -> str | None:
+        return read_finished(self.path, self.text, self._every_key_counts)
 
-        text = edited(self._text or f"# {HEADING}\n", written, value)
-        if _parse(self.path, text, self._kind) != value:
-            raise StorageError(f"Nothing was saved: the change does not fit how {self.path} is laid out.")
-        _write(self.path, text)
-        self.value, self._text = value, text
-        self._keep_copy()
+    def _note(self, problem: BadInput) -> None:
+        self.problem = f"{problem} The last good version stays in force."
+        self.being_saved = isinstance(problem, StillSaving)
 
     def _keep_copy(self) -> None:
         with self._journal.best_effort():
-            self._journal.remember(self.path.name, self._text)
-
-
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(f"{path} is larger than the limit of 1 MiB.")
-        return path.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        return ""
-    except UnicodeError as problem:
-        raise BadInput(f"{path} is not UTF-8 text. Save it again as UTF-8.") from problem
-    except OSError as problem:
-        raise BadInput(f"Cannot read {path}: {problem.strerror}.") from problem
-
-
-def _parse(path: Path, text: str, kind: type[T]) -> T:
-    try:
-        table = msgspec.to_builtins(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as problem:
-        raise BadInput(f"{path}: {problem}.") from problem
-    if str(table.get("version", 1)) != "1":
-        raise BadInput(f"{path}: version is {table['version']!r}, and this Holdlight reads version 1.")
-    try:
-        return _convert(table, kind)
-    except ValueError as problem:
-        raise BadInput(f"{path}: {problem}") from problem
-
-
-def _convert(table: dict[str, Any], kind: type[T]) -> T:
-    try:
-        return msgspec.convert(table, kind, strict=False)
-    except msgspec.ValidationError as problem:
-        raise ValueError(_explain(problem, table, kind)) from problem
-
-
-def _explain(problem: msgspec.ValidationError, table: dict[str, Any], kind: type[T]) -> str:
-    """msgspec writes [...] for a key of the owner's own, so find the one that gives this error alone."""
-    message, _, place = str(problem).partition(" - at `$")
-    place = place.rstrip("`")
-    node = table
-    for step in re.findall(r"\[\.\.\.\]|\w+", place[: place.rfind("]") + 1] if "[...]" in place else ""):
-        if not isinstance(node, dict):
-            break
-        if step == "[...]":
-            step = _culprit(node, lambda: _error(table, kind) == str(problem))
-            place = place.replace("[...]", f".{step}", 1)
-        node = node.get(step, {})
-    message = message.replace("Object contains unknown field", "Unknown key").rstrip(".")
-    return f"{message} (in {place[1:]})." if place else f"{message}."
-
-
-def _culprit(node: dict[str, Any], still_fails: Callable[[], bool]) -> str:
-    """Takes entries out until the error goes, and puts the last one back."""
-    for key in list(node):
-        entry = node.pop(key)
-        if not still_fails():
-            node[key] = entry
-            return key
-    return "?"
-
-
-def _error(table: dict[str, Any], kind: type[T]) -> str:
-    try:
-        msgspec.convert(table, kind, strict=False)
-    except msgspec.ValidationError as problem:
-        return str(problem)
-    return ""
-
-
-def _write(path: Path, text: str) -> None:
-    path = path.resolve()  # a link into a dotfiles folder stays a link
-    scratch = path.with_name(f".{path.name}.new")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())  # or a power cut could leave it empty
-        scratch.replace(path)
-    except OSError as problem:
-        raise StorageError(f"Cannot save {path}: {problem.strerror}. It is as it was.") from problem
+            self._journal.remember(self.path.name, self.text)

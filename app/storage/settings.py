@@ -1,24 +1,29 @@
 """The schema of settings.toml. The settings page and the reference in docs/ are made from it."""
 
 import re
+import sys
 from datetime import time
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from app.errors import BadInput
 from app.lighting.levels import Percent, Warmth
 
 DEFAULT_PORT = 6742
 Dollars = Annotated[float, Meta(ge=0, le=1000)]
+CLOCK_TIME = re.compile(
+    r"(?P<hour>[0-9]{1,2})(?:[:.h](?P<minute>[0-5][0-9])(?::[0-5][0-9](?:\.[0-9]+)?)?)?\s*(?:(?P<half>[ap])\.?m\.?)?"
+)
 
 
 def parse_server(text: str) -> tuple[str, int]:
     try:
         address = urlsplit(f"//{text.strip()}")
         host, port = address.hostname, DEFAULT_PORT if address.port is None else address.port
-        if not host or not port or address.path or " " in host:
+        if not host or not port or address.path or " " in host or host.isdigit():
             raise ValueError(text)
         host.encode("idna")
     except ValueError:
@@ -26,10 +31,14 @@ def parse_server(text: str) -> tuple[str, int]:
     return "127.0.0.1" if host == "localhost" else host, port
 
 
-def _clock_time(text: str) -> time:
-    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:[0-5][0-9])?", text.strip())):
-        raise ValueError(f"start and end are 24-hour times such as 22:00, not {text[:20]!r}")
-    return time(int(match[1]), int(match[2]))
+def _clock_time(key: str, text: str) -> time:
+    if match := CLOCK_TIME.fullmatch(text.strip().lower()):
+        hour, minute = int(match["hour"]), int(match["minute"] or 0)
+        if match["half"] and 1 <= hour <= 12:
+            return time(hour % 12 + (12 if match["half"] == "p" else 0), minute)
+        if not match["half"] and (hour, minute) <= (24, 0):
+            return time(hour % 24, minute)
+    raise ValueError(f"{key}: {text[:20]!r} is no time of day. Give one such as 22:00")
 
 
 class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -66,17 +75,18 @@ class SleepSettings(Section, frozen=True):
 
 class NightSettings(Section, frozen=True):
     enabled: Annotated[bool, Meta(title="Use night hours")] = False
-    start: Annotated[str, Meta(title="From")] = "22:00"
-    end: Annotated[str, Meta(title="Until")] = "07:00"
+    start: Annotated[str, Meta(title="From")] = sys.intern("22:00")
+    end: Annotated[str, Meta(title="Until")] = sys.intern("07:00")
     brightness: Annotated[Percent, Meta(title="Brightness at most")] = 30
     warmth: Annotated[Warmth, Meta(title="Warmth at least")] = 40
 
     def __post_init__(self) -> None:
-        _clock_time(self.start)
-        _clock_time(self.end)
+        for key in ("start", "end"):
+            # Interned, because msgspec leaves out a default only if it is the very same object.
+            force_setattr(self, key, sys.intern(f"{_clock_time(key, getattr(self, key)):%H:%M}"))
 
     def covers(self, now: time) -> bool:
-        start, end = _clock_time(self.start), _clock_time(self.end)
+        start, end = time.fromisoformat(self.start), time.fromisoformat(self.end)
         return self.enabled and (start <= now < end if start <= end else not end <= now < start)
 
 

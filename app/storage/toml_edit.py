@@ -29,7 +29,7 @@ def edited(text: str, old: Rig | Settings, new: Rig | Settings) -> str:
 
 def _above(found: re.Match[str], comments: dict[str, str]) -> str:
     crowded = found.start() > 0 and not found.string.endswith("\n\n", 0, found.start())
-    return comments.get(found[2], "\n" * crowded)
+    return comments.get(found[2], "\n" if crowded else "")
 
 
 def _merge(table: MutableMapping[str, Any], old: Any, new: Any) -> None:

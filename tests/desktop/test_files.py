@@ -38,6 +38,8 @@ async def test_every_way_of_saving_fires_and_no_thread_is_left(home):
         await after(lambda: write(path, "e"))
         await after(lambda: (shutil.rmtree(home / "not"), write(path, "f")))
         await after(lambda: write(path, "g"))
+        await after(lambda: (path.parent.rename(home / "aside"), write(path, "h")))
+        await after(lambda: write(path, "i"))
     await until(lambda: not [each for each in threading.enumerate() if "watchdog" in type(each).__module__])
 
 

@@ -63,7 +63,7 @@ def test_a_rig_as_people_save_it_reads_like_a_clean_one(home, text):
     [
         (Rig, RIG + "leds = \n", "line 15"),
         (Rig, RIG + "leds = -4\n", r"devices\.ene-dram\.zones\.DRAM\.leds"),
-        (Rig, RIG + "ledz = 4\n", r"`ledz` \(in devices\.ene-dram\.zones\.DRAM\)"),
+        (Rig, RIG + "ledz = 4\n", r"devices\.ene-dram\.zones\.DRAM: .*'ledz'.*leds"),
         (Rig, RIG.replace("GRB", "GBB"), "order.*'GBB'.*GRB"),
         (Rig, RIG.replace("zones.DRAM", "zones.DRAN"), "'DRAN'.*DRAM"),
         (Rig, RIG.replace("version = 1", "version = 2"), "version is 2"),
@@ -71,7 +71,7 @@ def test_a_rig_as_people_save_it_reads_like_a_clean_one(home, text):
         (Rig, "#" * 2_000_000, "limit"),
         (Settings, "[agent]\ndaily_budget_usd = 'lots'", "agent.daily_budget_usd"),
         (Settings, "[agent]\ndaily_budget_usd = nan", "agent.daily_budget_usd"),
-        (Settings, "[night]\nstart = '10pm'", r"22:00.*night"),
+        (Settings, "[night]\nstart = 'dusk'", r"night.*22:00"),
         (Settings, "[lights]\nserver = 'host:port'", "HOST:PORT"),
     ],
     ids=range(12),
