@@ -20,6 +20,7 @@ from app.lighting.device import Device, Zone
 from app.lighting.identity import Question, recognise
 from app.lighting.refs import Ref
 from app.lighting.rig import Rig, device_of
+from app.storage.past_devices import note_keys, recall_past
 from app.tasks import Tasks
 
 CONNECTION_TASK = "connection"
@@ -103,7 +104,7 @@ class Roster:
         devices = [live.get(device.handle, device) for device in self._devices]
         chosen = {device_of(id) for id in (*context.look.scene.zones, *context.look.theirs)}
         bound = {handle: lane.key for handle, lane in self._by_handle.items()} | (settled or {})
-        found = recognise(context.rig.value, devices, chosen, bound)
+        found = recognise(context.rig.value, devices, chosen, bound, recall_past(context.journal))
         self._save(found.rig)
         self.questions = found.questions
         self._close_lanes(keep=found.keys)
@@ -168,6 +169,7 @@ class Roster:
 
     def _save(self, rig: Rig) -> None:
         document = self._context.rig
+        note_keys(self._context.journal, rig)
         if rig == document.value and not self.unsaved:
             return
         found = {key: facts for key, facts in rig.devices.items() if facts != document.value.devices.get(key)}
@@ -175,4 +177,4 @@ class Roster:
             document.edit(lambda latest: replace(latest, devices=rig.devices | latest.devices | found))
             self.unsaved = ""
         except HoldlightError as problem:
-            document.value, self.unsaved = rig, f"New devices are known only until Holdlight stops. {problem}"
+            document.value, self.unsaved = rig, f"New devices are not in rig.toml yet. {problem}"

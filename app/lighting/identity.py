@@ -31,6 +31,16 @@ class Question(Struct, frozen=True):
         return " at ".join(filter(None, (self.found.name, self.found.path)))
 
 
+class Past(Struct, frozen=True):
+    """What is known of devices beyond the rig."""
+
+    devices: dict[str, DeviceFacts] = {}  # every key that was ever given out
+    unplaced: frozenset[str] = frozenset()  # imported devices that only the owner can match with ours
+
+
+NO_PAST = Past()
+
+
 class Recognition(Struct, frozen=True):
     rig: Rig  # with new devices added
     keys: dict[int, str]  # by handle
@@ -41,50 +51,86 @@ def identity_of(device: Device) -> Identity:
     readable = device.serial.isascii() and device.serial.strip("0 ").casefold() not in ("", "none")
     address = STABLE_ADDRESS.search(device.location)
     return Identity(
-        device.name,
-        device.kind,
-        device.vendor,
-        device.serial if readable else "",
-        (address[1] or address[2]).lower() if address else "",
-        device.location,
-        tuple(zone.key for zone in device.zones),
+        name=device.name,
+        kind=device.kind,
+        vendor=device.vendor,
+        serial=device.serial if readable else "",
+        address=(address[1] or address[2]).lower() if address else "",
+        path=device.location,
+        zones=tuple(zone.key for zone in device.zones),
     )
 
 
 def recognise(
-    rig: Rig, devices: Sequence[Device], chosen: Collection[str], bound: Mapping[int, str]
+    rig: Rig,
+    devices: Sequence[Device],
+    chosen: Collection[str],
+    bound: Mapping[int, str],
+    past: Past = NO_PAST,
 ) -> Recognition:
     """`bound` are matches already settled, by handle.
 
     `chosen` are the keys of devices with choices outside the rig, which a wrong match would misplace.
     """
-    matcher = _Matcher(rig, devices, chosen)
+    found = {device.handle: identity_of(device) for device in devices}
+    returning = _returning(rig, found.values(), past)
+    matcher = _Matcher(rig.devices | returning, found, chosen, past)
     for handle, key in bound.items():
         if handle in matcher.waiting and key in matcher.absent:
             matcher.bind(handle, key)
-    for model in dict.fromkeys(map(_model, matcher.waiting.values())):
+    for model in dict.fromkeys(map(model_of, matcher.waiting.values())):
         matcher.match(model)
     matcher.ask_or_add()
-    return Recognition(replace(rig, devices=matcher.known), matcher.keys, matcher.questions)
+    asked_about = {key for question in matcher.questions.values() for key in question.candidates}
+    not_back = returning.keys() - matcher.keys.values() - asked_about
+    known = {key: facts for key, facts in matcher.known.items() if key not in not_back}
+    return Recognition(replace(rig, devices=known), matcher.keys, matcher.questions)
 
 
-def answered(rig: Rig, question: Question, key: str | None) -> tuple[Rig, str]:
+def answered(rig: Rig, question: Question, key: str | None, past: Past = NO_PAST) -> tuple[Rig, str]:
     """The rig after the owner named the known device, or None for a new one, and that device's key."""
     devices = dict(rig.devices)
     for other in question.candidates:
-        if other != key and _twins(devices[other].openrgb, question.found):
+        if other != key and twins(devices[other].openrgb, question.found):
             # Paths have been shuffled, so the remembered ones prove nothing.
             devices[other] = replace(devices[other], openrgb=replace(devices[other].openrgb, path=""))
-    key = key or _new_key(question.found, devices)
-    devices[key] = _adopted(devices.get(key, DeviceFacts(question.found)), question.found)
+    known = past.devices | devices
+    key = key or former_key(rig, question.found, past) or new_key(question.found, known)
+    devices[key] = adopted(known.get(key, DeviceFacts(question.found)), question.found)
     return replace(rig, devices=devices), key
 
 
+def former_key(rig: Rig, found: Identity, past: Past) -> str | None:
+    """The key that this device had, if it has left the rig."""
+    left = {key: facts.openrgb for key, facts in past.devices.items() if key not in rig.devices}
+    alike = [key for key, before in left.items() if twins(before, found)]
+    return min(alike, key=lambda key: left[key].path != found.path, default=None)
+
+
+def _returning(rig: Rig, found: Collection[Identity], past: Past) -> dict[str, DeviceFacts]:
+    """The past devices that OpenRGB lists, and that the rig does not have under any key."""
+    in_rig = [facts.openrgb for facts in rig.devices.values()]
+    unplaced = [facts.openrgb for key, facts in rig.devices.items() if key in past.unplaced]
+
+    def alike(wanted: Identity, among: Collection[Identity]) -> int:
+        return len([each for each in among if twins(wanted, each)])
+
+    return {
+        key: facts
+        for key, facts in past.devices.items()
+        if key not in rig.devices
+        and not any(could_be(facts.openrgb, imported) for imported in unplaced)
+        and alike(facts.openrgb, found) > alike(facts.openrgb, in_rig)
+    }
+
+
 class _Matcher:
-    def __init__(self, rig: Rig, devices: Sequence[Device], chosen: Collection[str]) -> None:
-        self.waiting = {device.handle: identity_of(device) for device in devices}
-        self.absent = {key: facts.openrgb for key, facts in rig.devices.items()}
-        self.known, self.chosen = dict(rig.devices), chosen
+    def __init__(
+        self, known: dict[str, DeviceFacts], found: dict[int, Identity], chosen: Collection[str], past: Past
+    ) -> None:
+        self.waiting = dict(found)
+        self.absent = {key: facts.openrgb for key, facts in known.items()}
+        self.known, self.chosen, self.past = dict(known), chosen, past
         self.keys: dict[int, str] = {}
         self.questions: dict[int, Question] = {}
 
@@ -110,21 +156,21 @@ class _Matcher:
             return
         self.keys[handle] = key
         moved_twin = found.path != before.path and (
-            sum(_twins(found, facts.openrgb) for facts in self.known.values()) > 1
+            sum(twins(found, facts.openrgb) for facts in self.known.values()) > 1
         )
         if gained or moved_twin or found.address != before.address:
-            self.known[key] = _adopted(self.known[key], found)
+            self.known[key] = adopted(self.known[key], found)
 
     def ask_or_add(self) -> None:
         # Identical sticks are numbered by address, whatever order they were found in.
-        order = list(dict.fromkeys(map(_model, self.waiting.values())))
+        order = list(dict.fromkeys(map(model_of, self.waiting.values())))
         for handle, found in sorted(
-            self.waiting.items(), key=lambda it: (order.index(_model(it[1])), it[1].address)
+            self.waiting.items(), key=lambda it: (order.index(model_of(it[1])), it[1].address)
         ):
-            if candidates := tuple(key for key, before in self.absent.items() if _could_be(found, before)):
+            if candidates := tuple(key for key, before in self.absent.items() if could_be(found, before)):
                 self.questions[handle] = Question(found, candidates)
             else:
-                self.keys[handle] = _new_key(found, self.known)
+                self.keys[handle] = new_key(found, self.past.devices | self.known)
                 self.known[self.keys[handle]] = DeviceFacts(found)
 
     def _match_on(self, field: Callable[[Identity], Hashable], model: Hashable) -> None:
@@ -138,28 +184,36 @@ class _Matcher:
 
     def _unmatched(self, model: Hashable) -> tuple[dict[int, Identity], dict[str, Identity]]:
         return (
-            {handle: found for handle, found in self.waiting.items() if _model(found) == model},
-            {key: before for key, before in self.absent.items() if _model(before) == model},
+            {handle: found for handle, found in self.waiting.items() if model_of(found) == model},
+            {
+                key: before
+                for key, before in self.absent.items()
+                if model_of(before) == model and key not in self.past.unplaced
+            },
         )
 
     def _matters(self, key: str) -> bool:
-        facts = self.known[key]
-        return key in self.chosen or replace(facts, zones=facts.described) != DeviceFacts(facts.openrgb)
+        return key in self.chosen or is_described(self.known[key])
 
 
-def _adopted(facts: DeviceFacts, found: Identity) -> DeviceFacts:
+def is_described(facts: DeviceFacts) -> bool:
+    """Whether the owner has said anything about the device."""
+    return replace(facts, zones=facts.described) != DeviceFacts(facts.openrgb)
+
+
+def adopted(facts: DeviceFacts, found: Identity) -> DeviceFacts:
     """The owner's facts under a new identity. Zones that are gone keep theirs, and show as missing."""
     gone = tuple(key for key in facts.described if key not in found.zones)
     zones = {key: zone for key, zone in facts.zones.items() if key in found.zones + gone}
     return replace(facts, zones=zones, openrgb=replace(found, zones=found.zones + gone))
 
 
-def _new_key(found: Identity, taken: Collection[str]) -> str:
+def new_key(found: Identity, taken: Collection[str]) -> str:
     stem = "-".join(re.findall(r"[a-z0-9]+", found.name.lower()))[:48] or found.kind.replace(" ", "-")
     return next(key for n in count(1) if (key := stem if n == 1 else f"{stem}-{n}") not in taken)
 
 
-def _model(identity: Identity) -> Hashable:
+def model_of(identity: Identity) -> Hashable:
     return folded(identity.name), identity.kind, folded(identity.vendor)
 
 
@@ -170,7 +224,7 @@ def _conflict(found: Identity, before: Identity) -> bool:
     )
 
 
-def _could_be(found: Identity, before: Identity) -> bool:
+def could_be(found: Identity, before: Identity) -> bool:
     """The same model that cannot be told apart, or a device that an upgrade may have renamed."""
     if found.name == before.name or (found.serial and found.serial == before.serial):
         return True
@@ -181,5 +235,6 @@ def _could_be(found: Identity, before: Identity) -> bool:
     )
 
 
-def _twins(one: Identity, other: Identity) -> bool:
+def twins(one: Identity, other: Identity) -> bool:
+    """Whether nothing but their paths tells them apart."""
     return replace(one, path="") == replace(other, path="")
