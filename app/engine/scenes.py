@@ -42,6 +42,7 @@ class SceneKeeper:
         undoing_to: Revision | None = None,
     ) -> None:
         """Reconciles the devices with these keys, or all, and any other that the scene changes."""
+        self._journal.database.follow_file()  # a backup in its place may have used the next number
         if undoing_to or not scene.same_look(self.scene):
             last = self.current.number if self.current else 0
             undo_to = undoing_to.undo_to if undoing_to else last

@@ -59,7 +59,9 @@ class Files:
         saved = asyncio.Event()
         async with asyncio.TaskGroup() as group:
             group.create_task(watch_files([self._settings.path, self._engine.rig.path], saved.set))
-            while await saved.wait():
+            while True:
+                if not self._settings.being_saved and not self._engine.rig.being_saved:
+                    await saved.wait()
                 await asyncio.sleep(SAVE_SECONDS)
                 saved.clear()
                 self.reload()

@@ -61,7 +61,7 @@ class Service:
         self._tasks = Tasks(self._news.changed)
         self._demo: Demo | None = None
         self._latest: tuple[int, Snapshot] | None = None
-        self._journal = Journal(Database(places.database))
+        self._journal = Journal(Database(places.database, sole_writer=True))
         try:
             self._assemble(server, clock or Clock())
         except BaseException:
@@ -113,6 +113,11 @@ class Service:
             readback=readback,
             doctor=Doctor(engine, settings, automations),
         )
+        journal.database.on_file_change = self._read_journal_again
+
+    def _read_journal_again(self) -> None:
+        self._scenes.reload()
+        self._library.reload()
 
     async def __aenter__(self) -> Self:
         try:
@@ -163,6 +168,7 @@ class Service:
         self._automations.the(NightHours).catch_up()
 
     async def ask(self, request: Asks[R]) -> R:
+        self._journal.database.follow_file()
         return cast(R, await self._answer(cast(requests.Request, request)))
 
     def subscribe(self, callback: Callable[[], None]) -> None:

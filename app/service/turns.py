@@ -10,7 +10,7 @@ from app.desktop.writer_lock import WriterLock
 from app.service.local_socket import GLANCE_SECONDS, Call, Envelope, address_file, pack
 from app.service.patience import Patience
 from app.service.replies import Reply
-from app.storage.database import StorageError
+from app.storage.failures import StorageError, refuse_broken_link
 
 RETRY_SECONDS = 0.02
 WITHDRAWING_SECONDS = 0.5
@@ -39,6 +39,7 @@ def _acquire(lock: WriterLock, places: Places) -> bool:
         address_file(places).unlink(missing_ok=True)  # from a crash, or copied from another home
     except OSError as problem:
         lock.release()
+        refuse_broken_link(places.data)
         raise StorageError(f"Cannot use {places.data}: {problem.strerror}.") from problem
     return True
 

@@ -65,14 +65,14 @@ class Checkpoints:
             timer.daemon = True
             timer.start()
 
-    def now(self) -> None:
+    def now(self, give_way: bool = False) -> None:
         """May be called from any thread. A failure loses nothing, as the commits are still in the log."""
         with self._working:
             if self._closed:
                 return
             try:
                 with explained(self._path):
-                    self._empty_log()
+                    self._empty_log(give_way)
                 self.problem = ""
             except StorageError as problem:
                 if str(problem) != self.problem:
@@ -88,13 +88,17 @@ class Checkpoints:
 
     def _due(self) -> None:
         self._timer = None
-        self.now()
+        self.now(give_way=True)
 
-    def _empty_log(self) -> None:
+    def _empty_log(self, give_way: bool) -> None:
         moved = self.moved
         if not moved and _stamp(self._path) != self._left_as:
             return  # it may be a backup now, which our pages do not fit; the next statement opens it anew
         self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")  # the slow part, which blocks no writer
+        if not moved:
+            self._left_as = _stamp(self._path)
+            if give_way and self._timer:
+                return  # more is being written, which the next step would hold up; another turn is due
         # A log that is left with pages in it would be played over a backup that is put in the file's place.
         ((blocked, _, _),) = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         if moved:

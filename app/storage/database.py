@@ -27,7 +27,7 @@ class Database:
     def __init__(self, path: Path, sole_writer: bool = False) -> None:
         """The `sole_writer` of scenes and state writes them out again if the file is lost under it."""
         self.path, self._sole_writer = path, sole_writer
-        self.on_reopen: Callable[[], None] = lambda: None
+        self.on_file_change: Callable[[], None] = lambda: None
         self._held: rescue.Rows = {}
         self._written: set[str] = set()  # the tables, since the last commit
         self._lock_wait = LOCK_WAIT_MS
@@ -46,7 +46,8 @@ class Database:
                 self._written.add(write[1])
                 return self._connection.execute(statement, values).fetchall()
         with explained(self.path):
-            self.follow_file()
+            if not self._lost:
+                self.follow_file()
             return self._connection.execute(statement, values).fetchall()
 
     @contextmanager
@@ -79,24 +80,26 @@ class Database:
         """If the file was deleted or replaced, moves to the one that its path now leads to."""
         if self._connection.in_transaction or not (self._lost or self._checkpoints.disturbed):
             return
-        if not self._lost:
-            self._let_go()
         try:
             with explained(self.path):
+                if not self._lost:
+                    self._let_go()
                 opened = self._open()
         except StorageError as problem:
-            self._lost = str(problem)
+            known, self._lost = self._lost, str(problem)
+            if self._lost != known:
+                self.on_file_change()
             return
         self._connection.close()
         self._connection, self._checkpoints = opened
         self._lost = ""
         self.flush()
-        self.on_reopen()
+        self.on_file_change()
 
     def close(self) -> None:
         if self._closed:
             return
-        self.on_reopen = lambda: None
+        self.on_file_change = lambda: None
         self.follow_file()
         if self._lost:
             log.warning("%s", self._lost)

@@ -46,6 +46,8 @@ def _advice(text: str, problem: str) -> str:
     shown = f" The line is {line[:80]!r}."
     if "twice" in problem or "overwrite" in problem:
         return f"{shown} Each section and key may stand only once."
+    if re.search(r"[^\S \t]|[\u200b\ufeff]", line):
+        return f"{shown} It has a special space or an invisible character. Type it again."
     if re.search("[“”„‘’]", line):  # noqa: RUF001
         return f'{shown} Use straight quotes, as in "text".'
     if "\\" in line:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from app.errors import unknown
+from app.lighting.rig import folded
 
 Place = tuple[str, ...]
 
@@ -114,7 +115,7 @@ def _table(value: Any, place: Place) -> dict[str, Any]:
 
 
 def _switch(value: Any, place: Place) -> bool:
-    word = str(value).strip().casefold()
+    word = folded(str(value))
     if word not in YES | NO:
         raise _mistake(place, f"{_shown(value)} is neither true nor false.")
     return word in YES
@@ -128,7 +129,7 @@ def _number(value: Any, wanted: inspect.IntType | inspect.FloatType, place: Plac
     if isinstance(value, float):
         value = Decimal(str(value))
     text = f"{value:f}" if isinstance(value, Decimal) and abs(value.adjusted()) < 20 else str(value)
-    text = text.strip().casefold().replace("−", "-")
+    text = folded(text).replace("−", "-")
     if key in UNITS:
         text = re.sub(UNITS[key], "", text).strip()
     if NUMBER.fullmatch(text):
@@ -143,7 +144,7 @@ def _number(value: Any, wanted: inspect.IntType | inspect.FloatType, place: Plac
 
 
 def _one_of(value: Any, choices: list[str], place: Place) -> str:
-    word = str(value).strip().casefold()
+    word = folded(str(value))
     if word not in choices:
         raise _mistake(place, str(unknown("value", str(value), choices)))
     return word
