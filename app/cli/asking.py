@@ -21,9 +21,10 @@ def ask(arguments: Namespace, request: Asks[R]) -> R:
     return asyncio.run(door(arguments).ask(request))
 
 
-def show(arguments: Namespace, reply: Outcome) -> None:
+def show(arguments: Namespace, reply: Outcome, more: dict[str, str] | None = None) -> None:
+    """`more` are further keys for the JSON."""
     if arguments.json:
-        print_json(report_json(reply.report, reply.addressed))
+        print_json(report_json(reply.report, reply.addressed) | (more or {}))
     elif reply.report.protocol:
         from app.cli.table import print_report
 

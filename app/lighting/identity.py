@@ -90,7 +90,7 @@ def recognise(
 def answered(rig: Rig, question: Question, key: str | None, past: Past = NO_PAST) -> tuple[Rig, str]:
     """The rig after the owner named the known device, or None for a new one, and that device's key."""
     devices = dict(rig.devices)
-    for other in question.candidates:
+    for other in devices.keys() & question.candidates:
         if other != key and twins(devices[other].openrgb, question.found):
             # Paths have been shuffled, so the remembered ones prove nothing.
             devices[other] = replace(devices[other], openrgb=replace(devices[other].openrgb, path=""))

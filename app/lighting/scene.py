@@ -10,6 +10,11 @@ from app.lighting.levels import Levels, Percent, Saturation, Warmth
 from app.lighting.refs import Ref
 
 MAX_COLOURS = 16
+MAX_NAME = 80
+
+
+def is_scene_name(name: str) -> bool:
+    return bool(name.strip()) and len(name) <= MAX_NAME and name.isprintable()
 
 
 class Source(Struct, frozen=True):

@@ -9,13 +9,11 @@ from msgspec.structs import replace
 from app.bundled import resource
 from app.errors import BadInput, unknown
 from app.lighting.rig import folded
-from app.lighting.scene import Scene, Source
+from app.lighting.scene import MAX_NAME, Scene, Source, is_scene_name
 from app.news import News
 from app.service.replies import SceneList
 from app.storage.journal import Journal
 from app.storage.saved_scenes import SavedScenes
-
-MAX_NAME = 80
 
 
 @cache
@@ -50,7 +48,7 @@ class Library:
     def save(self, typed: str, scene: Scene) -> str:
         """These three return what is now true, for the owner."""
         name = typed.strip()
-        if not name or len(typed) > MAX_NAME or not typed.isprintable():
+        if not is_scene_name(typed):
             raise BadInput(f"A scene's name is one line of 1 to {MAX_NAME} characters.")
         before = self.listing()
         self._saved.save(name, scene)

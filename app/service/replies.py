@@ -68,6 +68,16 @@ class Past(_Reply, frozen=True):
     kept: int  # of each kind
 
 
+class Exported(_Reply, frozen=True):
+    file: bytes
+    message: str
+
+
+class Imported(_Reply, frozen=True):
+    outcome: Outcome
+    replaced: bytes  # the path of an export of what was there before
+
+
 class Topic(StrEnum):
     OPENRGB = "OpenRGB"
     DEVICES = "Devices"
@@ -149,4 +159,17 @@ class Launched(_Reply, frozen=True):
     handing_over: bool
 
 
-Reply = Done | Outcome | SceneList | Past | Findings | Particulars | Budget | Held | TurnBegun | Launched
+Reply = (
+    Done
+    | Outcome
+    | SceneList
+    | Past
+    | Exported
+    | Imported
+    | Findings
+    | Particulars
+    | Budget
+    | Held
+    | TurnBegun
+    | Launched
+)

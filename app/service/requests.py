@@ -12,8 +12,10 @@ from app.lighting.target import Pattern
 from app.service.replies import (
     Budget,
     Done,
+    Exported,
     Findings,
     Held,
+    Imported,
     Launched,
     Outcome,
     Particulars,
@@ -191,6 +193,20 @@ class History(Asks[Past], frozen=True):
     limit: Annotated[int, Meta(ge=1, le=3000)] = 30
 
 
+# The whole set-up, in one file
+
+
+class Export(Asks[Exported], frozen=True):
+    file: bytes  # an absolute path, as the file system spells it
+
+
+class Import(Asks[Imported], frozen=True):
+    """All or nothing. What it replaces is kept."""
+
+    file: bytes
+    author: str = "you"
+
+
 # The assistant's books
 
 
@@ -274,6 +290,9 @@ RigRequest = (
     EditZones | EditDevices | Headers | Forget | SameDevice | Identify | Blink | ShowPattern | EndPattern
 )
 ScenesRequest = Scenes | SaveScene | DeleteScene | RecoverScene | History
+TransferRequest = Export | Import
 BooksRequest = Spending | HoldSpend | SettleSpend | BeginTurn | EndTurn
 SystemRequest = Doctor | Describe | ChangeSettings | StartAtLogin | StartServer | Watching | Launch
-Request = LightsRequest | RigRequest | ScenesRequest | BooksRequest | SystemRequest | UpsetDemo
+Request = (
+    LightsRequest | RigRequest | ScenesRequest | TransferRequest | BooksRequest | SystemRequest | UpsetDemo
+)

@@ -17,14 +17,17 @@ from app.lighting.rig import DeviceFacts, Rig
 from app.lighting.select import devices_of, require_one, select
 from app.service.library import Library
 from app.service.requests import EditDevices, EditZones
+from app.storage.past_devices import recall_past
 from app.storage.renamed_parts import follow_renamed_parts
+from app.storage.setup import Setup
 
 SEEN_FACTS = {"name", "leds", "order", "white", "gamma"}  # only the owner's eyes can settle these
 NOT_FACTS = {"zones", "keep_theirs"}
 
 
 class RigEditor:
-    def __init__(self, engine: Engine, scenes: SceneKeeper, library: Library) -> None:
+    def __init__(self, engine: Engine, scenes: SceneKeeper, library: Library, setup: Setup) -> None:
+        self._setup = setup
         self._engine, self._scenes, self._library = engine, scenes, library
         self._follow_renamed_parts()
 
@@ -100,7 +103,11 @@ class RigEditor:
                 choices = ", ".join(f"{key}/" for key in question.candidates)
                 raise BadInput(f"{question.id} can be one of: {choices}")
             key = keys[0]
-        rig, key = answered(self._engine.rig.value, question, key)
+        if key and key in recall_past(self._engine.journal).unplaced:
+            key = self._setup.place(key, question.found)
+            self._scenes.reload()
+            self._library.reload()
+        rig, key = answered(self._engine.rig.value, question, key, recall_past(self._engine.journal))
         self._engine.rig.edit(lambda _: rig)
         self._engine.roster.recognise({handle: key})
         self._engine.enqueue(Cause.REQUEST, [key])
@@ -111,6 +118,12 @@ class RigEditor:
             if self._engine.rig.reload():
                 self._follow_renamed_parts()
                 self._engine.roster.recognise()
+
+    def take_in_import(self) -> None:
+        """The rig and the scenes have been replaced together."""
+        self._scenes.reload()
+        self._library.reload()
+        self._engine.roster.recognise()
 
     def _edit(self, change: Callable[[Rig], Rig]) -> None:
         with self._engine.retargeting(Cause.REQUEST):

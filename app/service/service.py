@@ -31,6 +31,7 @@ from app.service.answers.readback import Readback
 from app.service.answers.rig import RigAnswers
 from app.service.answers.scenes import ScenesAnswers
 from app.service.answers.system import SystemAnswers
+from app.service.answers.transfer import TransferAnswers
 from app.service.doctor import Doctor
 from app.service.files import Files
 from app.service.library import Library
@@ -43,6 +44,7 @@ from app.storage.database import Database, StorageError
 from app.storage.documents import Document
 from app.storage.journal import Journal
 from app.storage.settings import Settings
+from app.storage.setup import Setup
 from app.tasks import Tasks
 
 if TYPE_CHECKING:
@@ -91,7 +93,8 @@ class Service:
                 log=FiringLog(journal, news),
             )
         )
-        editor, readback = RigEditor(engine, scenes, library), Readback(engine, reporter)
+        setup = Setup(journal, rig, settings)
+        editor, readback = RigEditor(engine, scenes, library, setup), Readback(engine, reporter)
         self._patterns = Patterns(engine)
         self._files = Files(settings, engine, editor, named_server=server)
         self._lights = LightsAnswers(
@@ -104,6 +107,14 @@ class Service:
         )
         self._rig = RigAnswers(engine=engine, editor=editor, patterns=self._patterns, readback=readback)
         self._named_scenes = ScenesAnswers(journal=journal, scenes=scenes, library=library)
+        self._transfer = TransferAnswers(
+            engine=engine,
+            setup=setup,
+            files=self._files,
+            editor=editor,
+            follower=automations.the(WallpaperFollower),
+            readback=readback,
+        )
         self._books = BooksAnswers(journal=journal, settings=settings, places=places, clock=clock, news=news)
         self._system = SystemAnswers(
             role=self._role,
@@ -187,6 +198,8 @@ class Service:
             return await self._rig.answer(request)
         if isinstance(request, requests.ScenesRequest):
             return self._named_scenes.answer(request)
+        if isinstance(request, requests.TransferRequest):
+            return await self._transfer.answer(request)
         if isinstance(request, requests.BooksRequest):
             return self._books.answer(request)
         if isinstance(request, requests.SystemRequest):

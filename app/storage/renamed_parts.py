@@ -1,5 +1,7 @@
 """A part's choices are stored under its name, so they are moved when it gets another."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from app.lighting.parts import renamed
@@ -26,19 +28,20 @@ def follow_renamed_parts(journal: Journal, rig: Rig) -> bool:
     with journal.database.transaction():
         journal.remember(KNOWN, list(now.items()))
         if ids:
-            _move(journal, ids)
+            rewrite_scenes(journal, lambda scene: scene.with_ids(ids))
     return bool(ids)
 
 
-def _move(journal: Journal, ids: dict[str, str]) -> None:
+def rewrite_scenes(journal: Journal, change: Callable[[Scene], Scene]) -> None:
+    """Every revision, saved scene and removed scene."""
     for table in ("revisions", "scenes"):
         for row, stored in journal.database.run(f"SELECT rowid, scene FROM {table}"):
             scene = journal.decode(stored, Scene)
-            if (moved := scene.with_ids(ids)) != scene:
+            if (moved := change(scene)) != scene:
                 journal.database.run(
                     f"UPDATE {table} SET scene = ? WHERE rowid = ?", msgspec.json.encode(moved), row
                 )
     if removed := SavedScenes(journal).removed():
         journal.remember(
-            REMOVED, [msgspec.structs.replace(each, scene=each.scene.with_ids(ids)) for each in removed]
+            REMOVED, [msgspec.structs.replace(each, scene=change(each.scene)) for each in removed]
         )

@@ -10,6 +10,7 @@ from app.service.requests import StartAtLogin
 from app.service.snapshot import Snapshot
 from app.storage.settings import Setting, all_settings
 from app.ui.actions import Actions
+from app.ui.pages.transfer import Transfer
 from app.ui.widgets.basic import STRETCH, column, holder, label, row, scrolling
 from app.ui.widgets.fields import Field, choice_field, form, number_field, switch_field, text_field
 
@@ -31,6 +32,8 @@ class SettingsPage(QWidget):
             if side.count():
                 side.addSpacing(6)
             side.addLayout(column(label(title, "heading"), form([*fields.values()]), spacing=6))
+        right.addSpacing(6)
+        right.addWidget(Transfer(actions))
         sides = row(column(left, STRETCH), column(right, STRETCH), spacing=28)
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
