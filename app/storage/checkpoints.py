@@ -32,10 +32,11 @@ class Checkpoints:
         )
         self._connection.execute("PRAGMA user_version")  # opens the log now, while it is this file's
         self._working = threading.Lock()
-        self._timer: threading.Timer | None = None
-        self._closed = False
+        self._due, self._closed = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._work, name="checkpoints", daemon=True)
         self._left_as = _stamp(path)
         self.problem = ""
+        self._thread.start()
 
     @property
     def moved(self) -> bool:
@@ -60,15 +61,12 @@ class Checkpoints:
         return stamp is not None and stamp.size == 0 and not self._working.locked() and not self.problem
 
     def soon(self) -> None:
-        if self._timer is None:
-            timer = self._timer = threading.Timer(DELAY_SECONDS, self._due)
-            timer.daemon = True
-            timer.start()
+        self._due.set()
 
     def now(self, give_way: bool = False) -> None:
         """May be called from any thread. A failure loses nothing, as the commits are still in the log."""
         with self._working:
-            if self._closed:
+            if self._closed.is_set():
                 return
             try:
                 with explained(self._path):
@@ -81,14 +79,16 @@ class Checkpoints:
 
     def close(self) -> None:
         with self._working:
-            self._closed = True
-            if timer := self._timer:
-                timer.cancel()
+            self._closed.set()
+            self._due.set()  # lets the thread end
             self._connection.close()
 
-    def _due(self) -> None:
-        self._timer = None
-        self.now(give_way=True)
+    def _work(self) -> None:
+        while self._due.wait() and not self._closed.wait(DELAY_SECONDS):
+            self._due.clear()
+            self.now(give_way=True)
+            if self._closed.is_set():
+                return
 
     def _empty_log(self, give_way: bool) -> None:
         moved = self.moved
@@ -97,7 +97,7 @@ class Checkpoints:
         self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")  # the slow part, which blocks no writer
         if not moved:
             self._left_as = _stamp(self._path)
-            if give_way and self._timer:
+            if give_way and self._due.is_set():
                 return  # more is being written, which the next step would hold up; another turn is due
         # A log that is left with pages in it would be played over a backup that is put in the file's place.
         ((blocked, _, _),) = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
