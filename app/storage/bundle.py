@@ -12,6 +12,7 @@ from app.errors import BadInput
 from app.lighting.choice import Slot, own_colours, tint_of
 from app.lighting.rig import Rig, folded
 from app.lighting.scene import MAX_COLOURS, MAX_NAME, Scene, is_scene_name
+from app.redaction import without_keys
 from app.storage.settings import Settings
 from app.storage.text_files import MIB, read_text, write_text
 from app.storage.toml_read import parse
@@ -20,7 +21,6 @@ FORMAT = "holdlight-export"
 VERSION = 1
 MOST_MIB = 16
 MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
-API_KEY = re.compile(r"sk-ant-[A-Za-z0-9_-]+")  # never stored by us, but people paste it into comments
 COLOUR = re.compile(r"#[0-9a-f]{6}")
 
 Sizes = dict[str, Annotated[int, Meta(ge=0, le=65535)]]  # by zone id
@@ -54,7 +54,7 @@ def write_bundle(path: Path, bundle: Bundle) -> None:
     text = msgspec.json.format(msgspec.json.encode(bundle)).decode()
     if len(text.encode()) > MOST_MIB * MIB:
         raise BadInput(f"The export would be larger than the limit of {MOST_MIB} MiB. Delete some scenes.")
-    write_text(path, API_KEY.sub("sk-ant-(left out)", text) + "\n")
+    write_text(path, without_keys(text) + "\n")  # people paste a key into comments
 
 
 def read_bundle(path: Path) -> Bundle:
