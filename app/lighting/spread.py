@@ -5,8 +5,9 @@ from functools import lru_cache
 from msgspec import Struct
 
 from app.colour.adjust import level, saturate, warm
+from app.colour.blend import blend
 from app.colour.led import Calibration, to_duty
-from app.colour.space import Triple, from_oklab, mix, to_light, to_oklab, with_peak
+from app.colour.space import Triple, to_light, with_peak
 
 # A blend is worked out once, in this many steps, so its cost does not grow with the number of LEDs.
 STEPS = 96
@@ -53,22 +54,7 @@ def spread(colours: tuple[str, ...], leds: int, tone: Tone, ring: bool = False, 
 @lru_cache(maxsize=1024)
 def _between(start: str, end: str, share: float, tone: Tone) -> bytes:
     share = share * share * (3 - 2 * share)  # keeps most LEDs near a declared colour
-    first, second = _toned(start, tone), _toned(end, tone)
-    red, green, blue = from_oklab(mix(_lab(first), _lab(second), share))
-    # A straight line in OKLab sags and pales in the middle, and on an LED pale is simply white.
-    peak, whiteness, _ = mix(_strength(first), _strength(second), share)
-    least, most = sorted((red, green, blue))[::2]
-    excess = (
-        max(0, least - whiteness * most) / (1 - whiteness) if least < 0.99 * most and whiteness < 1 else 0
-    )
-    return to_duty(with_peak((red - excess, green - excess, blue - excess), peak), tone.calibration)
-
-
-_lab = lru_cache(maxsize=64)(to_oklab)
-
-
-def _strength(light: Triple) -> Triple:
-    return max(light), min(light) / (max(light) or 1), 0
+    return to_duty(blend(_toned(start, tone), _toned(end, tone), share), tone.calibration)
 
 
 @lru_cache(maxsize=256)

@@ -12,6 +12,7 @@ from app.service.facade import Facade
 from app.service.requests import Apply, Asks, ChangeSettings, R
 from app.service.snapshot import Snapshot
 from app.tasks import Tasks
+from app.ui.selection import Selection
 
 
 class Actions(QObject):
@@ -22,6 +23,7 @@ class Actions(QObject):
         super().__init__()
         self.service = service
         self.tasks = Tasks(self._crashed)
+        self.selection = Selection()
         self._numbers = count()
         service.subscribe(self.stale.emit)
 
