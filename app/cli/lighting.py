@@ -19,6 +19,7 @@ from app.service.requests import (
     History,
     Pause,
     RecoverScene,
+    Redo,
     Restore,
     SaveScene,
     Scenes,
@@ -57,6 +58,10 @@ def apply(arguments: Namespace) -> int:
 
 def undo(arguments: Namespace) -> int:
     return _declare(arguments, Undo(AUTHOR))
+
+
+def redo(arguments: Namespace) -> int:
+    return _declare(arguments, Redo(AUTHOR))
 
 
 def _declare(arguments: Namespace, request: Asks[Outcome]) -> int:

@@ -75,6 +75,7 @@ def _lighting(command: Command) -> None:
     status.add_argument("--zone", action="append", default=[], metavar="Z", help=f"judge only {ZONE_HELP}")
     command("watch", "resident:watch", "run with no window; print the table, then a line per event")
     command("undo", "lighting:undo", "step back one revision")
+    command("redo", "lighting:redo", "bring back what undo took away")
     scene = command("scene", "lighting:scene", "list, switch to, save, delete or recover named scenes")
     action = scene.add_mutually_exclusive_group()
     action.add_argument("name", nargs="?", metavar="NAME", help="switch to this scene")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from app.engine.engine import OWNER, Engine
@@ -16,21 +17,35 @@ from app.lighting.scene import Scene, Source
 from app.storage.journal import Revision
 
 PRUNE_EVERY = 100
+UNDONE_KEY = "undone"
+
+
+class Undone(Struct, frozen=True):
+    """What Redo can bring back. Any later revision makes it void."""
+
+    as_of: int = 0
+    revisions: tuple[int, ...] = ()  # the next to come back is last
 
 
 class SceneKeeper:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._journal = engine, engine.journal
         self.current: Revision | None = None
+        self._undone = Undone()
         self.reload()
 
     @property
     def scene(self) -> Scene:
         return self.current.scene if self.current else Scene()
 
+    @property
+    def redoable(self) -> tuple[int, ...]:
+        return self._undone.revisions if self.current and self.current.number == self._undone.as_of else ()
+
     def reload(self) -> None:
         """For when the journal's revisions have been rewritten."""
         self.current = self._journal.latest()
+        self._undone = self._journal.recall(UNDONE_KEY, Undone, Undone())
         self._engine.set_look(scene=self.scene)
 
     def declare(
@@ -39,16 +54,20 @@ class SceneKeeper:
         author: str,
         keys: Sequence[str] | None = None,
         cause: Cause = Cause.REQUEST,
-        undoing_to: Revision | None = None,
+        returning_to: Revision | None = None,
+        redoable: tuple[int, ...] = (),
     ) -> None:
         """Reconciles the devices with these keys, or all, and any other that the scene changes."""
         self._journal.database.follow_file()  # a backup in its place may have used the next number
-        if undoing_to or not scene.same_look(self.scene):
+        if returning_to or not scene.same_look(self.scene):
             last = self.current.number if self.current else 0
-            undo_to = undoing_to.undo_to if undoing_to else last
+            undo_to = returning_to.undo_to if returning_to else last
             revision = Revision(number=last + 1, at=time.time(), author=author, undo_to=undo_to, scene=scene)
             self._journal.put(revision)
-            self.current = revision
+            self.current, self._undone = revision, Undone(revision.number, redoable)
+            if redoable:
+                with self._journal.best_effort():
+                    self._journal.remember(UNDONE_KEY, self._undone)
             if revision.number % PRUNE_EVERY == 0:
                 self._journal.prune()
         if keys is None:
@@ -91,9 +110,16 @@ class SceneKeeper:
     def undo(self, author: str) -> None:
         number = self.current.undo_to if self.current else None
         earlier = None if number is None else self._journal.revision(number)
-        if earlier is None:
+        if self.current is None or earlier is None:
             raise BadInput("There is nothing earlier to go back to.")
-        self.declare(earlier.scene, f"{author} (undo)", undoing_to=earlier)
+        redoable = (*self.redoable, self.current.number)
+        self.declare(earlier.scene, f"{author} (undo)", returning_to=earlier, redoable=redoable)
+
+    def redo(self, author: str) -> None:
+        undone = self._journal.revision(self.redoable[-1]) if self.redoable else None
+        if undone is None:
+            raise BadInput("There is nothing to redo. Redo brings back what Undo has just taken away.")
+        self.declare(undone.scene, f"{author} (redo)", returning_to=undone, redoable=self.redoable[:-1])
 
     def _lit_again(self, scene: Scene) -> Scene:
         """On, with no palette: the lighting from before Holdlight where it is known, and else white."""

@@ -58,6 +58,12 @@ class Undo(Asks[Outcome], frozen=True):
     author: str = "you"
 
 
+class Redo(Asks[Outcome], frozen=True):
+    """Brings back what the last Undo took away, unless another scene has been declared since."""
+
+    author: str = "you"
+
+
 class Restore(Asks[Outcome], frozen=True):
     """Drives the lights to the declared scene; with `resend`, wearing devices too where readback matches."""
 
@@ -285,7 +291,7 @@ class UpsetDemo(Asks[Done], frozen=True):
     how: Upset
 
 
-LightsRequest = Status | Apply | Undo | Restore | KeepTheirs | TakeBack | Pause | Snooze | Preview
+LightsRequest = Status | Apply | Undo | Redo | Restore | KeepTheirs | TakeBack | Pause | Snooze | Preview
 RigRequest = (
     EditZones | EditDevices | Headers | Forget | SameDevice | Identify | Blink | ShowPattern | EndPattern
 )

@@ -222,6 +222,7 @@ class Service:
             report=self._reporter.report,
             rig=self._engine.rig.value,
             scenes=scenes,
+            can_redo=bool(self._scenes.redoable),
             settings=self._settings.value,
             automations=automations.jobs(),
             wallpaper=WallpaperView(

@@ -33,6 +33,7 @@ class Snapshot(Struct, frozen=True):
     report: Report
     rig: Rig
     scenes: SceneList
+    can_redo: bool
     settings: Settings
     automations: tuple[Job, ...]
     wallpaper: WallpaperView

@@ -54,6 +54,10 @@ class LightsAnswers:
                 await readback.find()
                 self._scenes.undo(author)
                 return await readback.confirmed()
+            case requests.Redo(author):
+                await readback.find()
+                self._scenes.redo(author)
+                return await readback.confirmed()
             case requests.Restore(zones, resend):
                 refs = await readback.find(zones)
                 engine.enqueue(Cause.RESEND if resend else Cause.REQUEST, devices_of(refs) or None)
