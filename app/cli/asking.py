@@ -37,6 +37,8 @@ def remarks(report: Report) -> list[str]:
     lines = list(report.notes)
     if report.no_devices and not report.waiting:
         lines.append(NO_DEVICES)
+    if (lit := report.still_lit) and report.protocol:
+        lines.append(f"Not turned off, or not known to be: {', '.join(zone.layout.title for zone in lit)}.")
     if empty := report.in_state(State.EMPTY):
         lines.append(f"{list_headers(empty)}\n{EMPTY_HEADERS}")
     if report.protocol is None and report.problem:

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from typing import assert_never
 
 from app.cli.typed_values import level
-from app.errors import BadInput
 from app.lighting.choice import AsFound, Effect, Pinned, Shows, Slot, WholePalette
 from app.lighting.levels import PERCENT
 
@@ -15,7 +14,14 @@ def add_options(apply: ArgumentParser) -> None:
     apply.add_argument(
         "--effect", default="", metavar="NAME", help="with --zone: one of the device's own effects"
     )
-    apply.add_argument("--speed", type=level, metavar="N", help=f"the effect's speed, {PERCENT}")
+    apply.add_argument("--speed", type=level, metavar="N", help=f"of the motion or the effect, {PERCENT}")
+    apply.add_argument(
+        "--keys",
+        action="append",
+        default=[],
+        metavar="KEYS",
+        help="only these: wasd, arrows, numbers, function, letters, numpad, or a list such as esc,space,f5",
+    )
 
 
 def chosen(arguments: Namespace) -> Shows | None:
@@ -23,9 +29,11 @@ def chosen(arguments: Namespace) -> Shows | None:
     slot = None if arguments.slot is None else Slot(arguments.slot - 1)
     if arguments.effect:
         return Effect(arguments.effect, speed=arguments.speed, tint=slot or WholePalette())
-    if arguments.speed is not None:
-        raise BadInput("A speed belongs to an effect: name one with --effect.")
     return slot
+
+
+def keys(arguments: Namespace) -> tuple[str, ...]:
+    return tuple(name for text in arguments.keys for name in text.strip(", ").split(","))
 
 
 def options_for(shows: Shows) -> list[str]:
@@ -35,8 +43,8 @@ def options_for(shows: Shows) -> list[str]:
             return []
         case Slot(index):
             return [f"--slot {index + 1}"]
-        case Pinned(colours):
-            return [shlex.quote(colour) for colour in colours]
+        case Pinned(colours, band):
+            return [*map(shlex.quote, colours), *([f"--across {band.across}"] if band else [])]
         case Effect(name, speed, tint):
             pace = [] if speed is None else [f"--speed {speed}"]
             return [*options_for(tint), f"--effect {shlex.quote(name)}", *pace]

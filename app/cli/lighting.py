@@ -11,6 +11,7 @@ from app.cli.output import print_json, say
 from app.cli.typed_values import colours_to_apply
 from app.errors import BadInput
 from app.lighting.change import Change
+from app.lighting.styles import Across, Motion
 from app.service.replies import Outcome, SceneList
 from app.service.requests import (
     Apply,
@@ -34,7 +35,7 @@ AUTHOR = "the command line"
 def apply(arguments: Namespace) -> int:
     if "" in (arguments.image, arguments.scene, *arguments.colours):
         raise BadInput("An empty word names no colour, picture or scene. Is a shell variable unset?")
-    zones = tuple(arguments.zone)
+    zones = tuple(arguments.zone) or (("keyboard",) if arguments.keys else ())
     request = Apply(
         Change(
             zones=zones,
@@ -45,6 +46,10 @@ def apply(arguments: Namespace) -> int:
             saturation=arguments.saturation,
             follow=arguments.follow,
             shows=choices.chosen(arguments),
+            keys=choices.keys(arguments),
+            across=arguments.across and Across(arguments.across),
+            motion=arguments.motion and Motion(arguments.motion),
+            speed=None if arguments.effect else arguments.speed,
         ),
         image=os.fsencode(Path(arguments.image).absolute()) if arguments.image else b"",
         wallpaper=arguments.wallpaper,

@@ -8,6 +8,7 @@ from app import __version__
 from app.cli import choices
 from app.cli.typed_values import Parser, level, signed_level, white_balance
 from app.lighting.levels import PERCENT, SATURATION, WARMTH
+from app.lighting.styles import Across, Motion
 
 DESCRIPTION = """Declare how your lights should look. Holdlight drives OpenRGB there
 and shows what it reads back. With no command it starts the tray app."""
@@ -69,6 +70,10 @@ def _lighting(command: Command) -> None:
     apply.add_argument(
         "--follow", action="store_true", help="drop zones' own choices, so they follow the palette"
     )
+    apply.add_argument(
+        "--across", type=str.lower, choices=[*map(str, Across)], help="which way one blend runs over the PC"
+    )
+    apply.add_argument("--motion", type=str.lower, choices=[*map(str, Motion)], help="while Holdlight runs")
     choices.add_options(apply)
 
     status = command("status", "lighting:status", "read and compare; writes nothing to the lights")
@@ -100,6 +105,13 @@ def _rig(command: Command) -> None:
     zone.add_argument("--order", metavar="GRB", help="the order of its colour channels")
     zone.add_argument("--parts", nargs="*", metavar="NAME=LEDS", help="split it; NAME=-LEDS reverses a part")
     zone.add_argument("--reverse", action=BooleanOptionalAction, help="run colours from its far end")
+    zone.add_argument(
+        "--place",
+        nargs="+",
+        metavar="X,Y",
+        help="its first and last LED, 0 to 100 from the top left; or auto",
+    )
+    zone.add_argument("--fans", type=int, metavar="N", help="with --place: it is a row of N fans")
     zone.add_argument("--group", metavar="TEXT", help="a name that it shares with other zones")
     zone.add_argument("--note", metavar="TEXT", help="anything that you want to remember")
     zone.add_argument("--keep-theirs", action="store_true", help="leave it to another program for now")

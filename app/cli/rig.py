@@ -1,12 +1,16 @@
 """Commands that record what the owner knows about their hardware."""
 
+import re
 from argparse import Namespace
 
 from app.cli.asking import ask, edit_status, show
 from app.cli.choices import options_for
 from app.cli.output import say
 from app.errors import BadInput, HoldlightError
-from app.lighting.report import Layout
+from app.lighting.levels import Span
+from app.lighting.pieces import Piece
+from app.lighting.places import MOST_FANS, SIDE, Place
+from app.lighting.report import Layout, counted
 from app.lighting.rig import parse_part
 from app.lighting.scene import Scene
 from app.service.replies import Outcome
@@ -36,6 +40,8 @@ def zone(arguments: Namespace) -> int:
         group=arguments.group,
         parts=None if arguments.parts is None else tuple(map(parse_part, arguments.parts)),
         note=arguments.note,
+        place=_place(arguments),
+        guess_place=arguments.place == ["auto"],
         keep_theirs=arguments.keep_theirs,
     )
     edits = edit != EditZones(names)
@@ -50,6 +56,30 @@ def zone(arguments: Namespace) -> int:
         for each in reply.scoped.zones:
             say(_facts(each.layout, reply.report.scene))
     return edit_status(reply)
+
+
+def _place(arguments: Namespace) -> Place | None:
+    if arguments.place in (None, ["auto"]):
+        if arguments.fans is not None:
+            raise BadInput("--fans goes with --place, which then gives the two ends of their row.")
+        return None
+    typed = " ".join(arguments.place)
+    numbers = re.split(r"\s*,\s*|\s+", typed.replace("%", "").strip())
+    if len(numbers) not in (2, 4) or not all(re.fullmatch(r"-?[0-9]{1,6}(\.[0-9]+)?", n) for n in numbers):
+        raise BadInput(f"A place is two points, as in --place 10,70 90,70, not {typed[:80]!r}.")
+    for number in numbers:
+        if not 0 <= float(number) <= SIDE:
+            raise BadInput(f"A place runs from 0 to {SIDE}, so {number} is out of range.")
+    Span(0, MOST_FANS).check("the number of fans", arguments.fans)
+    start, end = ((float(x), float(y)) for x, y in (numbers[:2], numbers[-2:]))
+    return Place(start, end, fans=arguments.fans or 0)
+
+
+def _where(piece: Piece) -> str:
+    place = piece.place
+    points = " ".join(f"{x:.3g},{y:.3g}" for x, y in (place.start, place.end))
+    fans = f" as {counted(place.fans, 'fan')}" if place.fans else ""
+    return f"{piece.ref.part} {'guessed at' if piece.guessed else 'placed at'} {points}{fans}".strip()
 
 
 def _blink(arguments: Namespace, found: Outcome, edited: bool) -> Outcome:
@@ -114,6 +144,7 @@ def _facts(layout: Layout, scene: Scene) -> str:
         "not counted" if facts.uncounted else "",
         f"order {facts.order}",
         *(f"part {part.name} has {part.leds}" for part in facts.parts),
+        *map(_where, layout.pieces),
         f"group {facts.group}" if facts.group else "",
         f"declared with {own}" if own else "",
         f"effects: {', '.join(layout.effects)}" if layout.effects else "",

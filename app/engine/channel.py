@@ -66,7 +66,7 @@ class Channel:
     def target(self, device: Device | None = None) -> Target:
         device, context, echo = device or self.reconciler.device, self._context, self.echo
         facts = context.facts(self.key)
-        inputs = (device.modes, device.active_mode, device.zones, facts, context.look, echo)
+        inputs = (device.modes, device.active_mode, device.zones, context.stage, context.look, echo)
         if not self._rendered or self._rendered[0] != inputs:
             traits = self._traits(facts.writes, echo)
             if (
@@ -79,6 +79,6 @@ class Channel:
                 )  # or zones that are left alone might be turned white
             self._rendered = (
                 inputs,
-                render(device, key=self.key, facts=facts, traits=traits, look=context.look),
+                render(device, key=self.key, stage=context.stage, traits=traits, look=context.look),
             )
         return self._rendered[1]

@@ -105,9 +105,17 @@ class Roster:
         chosen = {device_of(id) for id in (*context.look.scene.zones, *context.look.theirs)}
         bound = {handle: lane.key for handle, lane in self._by_handle.items()} | (settled or {})
         found = recognise(context.rig.value, devices, chosen, bound, recall_past(context.journal))
-        self._save(found.rig)
         self.questions = found.questions
         self._close_lanes(keep=found.keys)
+        stage = context.stage
+        targets = {key: lane.target() for key, lane in self.lanes.items() if key in stage.rig.devices}
+        self._save(found.rig)
+        context.note_shapes(
+            {found.keys[device.handle]: device for device in devices if device.handle in found.keys}
+        )
+        for key, target in targets.items():  # the picture stretches to take a new device in
+            if context.stage is not stage and self.lanes[key].target() != target:
+                self._arrived(key, Cause.AUTOMATIC)
         for device in devices:
             if device.handle in found.keys and device.handle not in self._by_handle:
                 self._open_lane(found.keys[device.handle], link, device)

@@ -83,7 +83,7 @@ class SceneKeeper:
             change = replace(
                 change, shows=replace(change.shows, name=self._effect_name(change.shows.name, refs))
             )
-        scene = changed(start, change, refs=refs, rig=self._engine.rig.value, source=source)
+        scene = changed(start, change, refs=refs, stage=self._engine.stage, source=source)
         if scene.palette or not (scene.power or refs):
             return scene
         if change.power and not change.zones and (not start.power or not scene.zones):

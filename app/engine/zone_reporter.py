@@ -70,26 +70,17 @@ class ZoneReporter:
         return self._judged[lane.key][1]
 
     def _lay_out(self, key: str, facts: DeviceFacts, label: str, lane: Lane | None) -> list[Layout]:
-        inputs = (facts, label, lane and lane.device.zones)
+        stage = self._engine.stage
+        inputs = (stage, label, lane and lane.device.zones)
         if key not in self._layouts or self._layouts[key][0] != inputs:
-            if lane:
-                layouts = layouts_of(
-                    key,
-                    facts,
-                    label=label,
-                    device=lane.device,
-                    traits=lane.target().traits,
-                    quirks=lane.channel.quirks,
-                )
-            else:
-                layouts = layouts_of(
-                    key,
-                    facts,
-                    label=label,
-                    device=None,
-                    traits=Traits(),
-                    quirks=quirks_for(facts.openrgb.name),
-                )
+            layouts = layouts_of(
+                key,
+                stage,
+                label=label,
+                device=lane.device if lane else None,
+                traits=lane.target().traits if lane else Traits(),
+                quirks=lane.channel.quirks if lane else quirks_for(facts.openrgb.name),
+            )
             self._layouts[key] = inputs, layouts
         return self._layouts[key][1]
 

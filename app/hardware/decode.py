@@ -14,6 +14,7 @@ from openrgb.utils import ZoneData, ZoneType
 
 from app.hardware.packets import ProtocolError, pack_text
 from app.lighting.device import KINDS, Device, Mode, Zone, to_text
+from app.lighting.keys import key_name
 
 EFFECTS_ONLY = 1
 CONFIGURABLE_SIZE = 2
@@ -111,8 +112,7 @@ def _describe(reader: Reader, handle: int, protocol: int) -> Device:
         )
         zones.append(_zone_6(reader, blank) if protocol >= 6 else _older_zone(reader, blank, protocol))
         start += zones[-1].slots
-    for _ in range(reader.count()):  # the LEDs' names are of no use here
-        reader.take(reader.count() + (4 if protocol < 6 else 0))
+    led_names = [reader.take(reader.count() + (4 if protocol < 6 else 0)) for _ in range(reader.count())]
     return Device(
         handle=handle,
         kind=KINDS[min(kind, len(KINDS) - 1)],
@@ -122,10 +122,17 @@ def _describe(reader: Reader, handle: int, protocol: int) -> Device:
         location=location,
         modes=modes,
         active_mode=active_mode,
-        zones=tuple(zones),
+        zones=tuple(_with_keys(zone, led_names) for zone in zones),
         colours=b"",
         description=description,
     )
+
+
+def _with_keys(zone: Zone, led_names: list[bytes]) -> Zone:
+    names = led_names[zone.start : zone.start + zone.slots]
+    if not any(name.startswith(b"Key: ") for name in names):
+        return zone
+    return replace(zone, keys=tuple(key_name(to_text(name.partition(b"\0")[0])) for name in names))
 
 
 def _older_zone(reader: Reader, blank: Zone, protocol: int) -> Zone:

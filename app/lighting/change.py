@@ -7,11 +7,26 @@ from msgspec.structs import replace
 
 from app.colour.typed import parse_colour
 from app.errors import BadInput
-from app.lighting.choice import FOLLOW, Choice, Effect, Shows, Slot, WholePalette, tint_of, with_colours
+from app.lighting.choice import (
+    FOLLOW,
+    Choice,
+    Effect,
+    Pinned,
+    Shows,
+    Slot,
+    WholePalette,
+    own_colours,
+    tint_of,
+    with_colours,
+)
+from app.lighting.keys import keys_named
 from app.lighting.levels import PERCENT, Level
 from app.lighting.refs import Ref
-from app.lighting.rig import Rig
 from app.lighting.scene import MAX_COLOURS, Scene, Source
+from app.lighting.stage import Stage
+from app.lighting.styles import Across, Motion
+
+UNLIT_KEY = "#000000"
 
 
 class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -25,6 +40,11 @@ class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     saturation: int | None = None
     follow: bool = False  # drop the zones' own choices first; without `zones`, every zone's
     shows: Shows | None = None
+    keys: tuple[str, ...] = ()  # names and sets: the colour, `follow` or power off is for these alone
+    shares: tuple[int, ...] = ()  # of a new palette's colours
+    across: Across | None = None
+    motion: Motion | None = None
+    speed: int | None = None  # of the motion
 
     @classmethod
     def of_level(cls, level: Level, value: int) -> "Change":
@@ -35,27 +55,63 @@ class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return {level: value for level in Level if (value := getattr(self, level)) is not None}
 
 
-def changed(scene: Scene, change: Change, refs: Sequence[Ref], rig: Rig, source: Source) -> Scene:
+def changed(scene: Scene, change: Change, *, refs: Sequence[Ref], stage: Stage, source: Source) -> Scene:
     """The scene after a change. `refs` are the zones and parts that `change.zones` names."""
     _check(scene, change)
     colours = tuple(map(parse_colour, change.colours))
+    if change.keys:
+        return _keys_changed(scene, change, colours=colours, refs=refs, stage=stage)
     if change.zones:
-        return _zones_changed(scene, change, colours=colours, refs=refs, rig=rig)
+        return _zones_changed(scene, change, colours=colours, refs=refs, stage=stage)
+    style = {"across": change.across, "motion": change.motion, "speed": change.speed}
+    scene = replace(scene, **{name: value for name, value in style.items() if value is not None})
     scene = replace(scene, zones={} if change.follow else scene.zones, **_by_name(change))
     if colours:
-        scene = scene.with_palette(colours, source)
+        scene = scene.with_palette(colours, source, change.shares)
     if change.power is None and not colours:
         return scene
     in_step = {id: replace(choice, lit=False) for id, choice in scene.zones.items()}
     return replace(scene, power=change.power is not False, zones=_own(in_step))
 
 
-def _zones_changed(
-    scene: Scene, change: Change, colours: tuple[str, ...], refs: Sequence[Ref], rig: Rig
+def _keys_changed(
+    scene: Scene, change: Change, *, colours: tuple[str, ...], refs: Sequence[Ref], stage: Stage
 ) -> Scene:
+    offered = {ref.whole: keys for ref in refs if (keys := stage.shape(ref).keys)}
+    if not offered:
+        raise BadInput(f"OpenRGB names no keys on {', '.join(change.zones)}.")
+    named = keys_named(change.keys, dict.fromkeys(key for keys in offered.values() for key in keys))
+    colour = colours[0] if colours else UNLIT_KEY
+    choices = dict(scene.zones)
+    for ref, keys in offered.items():
+        choice = scene.choice(ref)
+        if change.follow:
+            choice = replace(choice, keys={key: own for key, own in choice.keys.items() if key not in named})
+        else:
+            choice = replace(choice, keys=choice.keys | {key: colour for key in named if key in keys})
+        if colours and not scene.in_force(ref).lit:
+            choice = replace(choice, off=False, lit=not scene.power)
+        choices[ref.id] = choice
+    return replace(scene, zones=_own(choices))
+
+
+def _what_they_show(
+    scene: Scene, change: Change, colours: tuple[str, ...], refs: Sequence[Ref]
+) -> Shows | None:
     shows = WholePalette() if change.follow and not change.shows else change.shows
     if colours:
-        shows = with_colours(shows or WholePalette(), colours)
+        return with_colours(shows or WholePalette(), colours)
+    if change.across and not shows:  # the same gradient, another way
+        return Pinned(own_colours(scene.choice(refs[0]).shows) or scene.palette)
+    return shows
+
+
+def _zones_changed(
+    scene: Scene, change: Change, *, colours: tuple[str, ...], refs: Sequence[Ref], stage: Stage
+) -> Scene:
+    shows, rig = _what_they_show(scene, change, colours, refs), stage.rig
+    if isinstance(shows, Pinned) and len(shows.colours) > 1 and (change.across or len(refs) > 1):
+        shows = replace(shows, band=stage.band(change.across or scene.across or Across.RIGHT, refs))
     choices = dict(scene.zones)
     for ref in refs:
         choice = replace(FOLLOW if change.follow else choices.get(ref.id, FOLLOW), **_by_name(change))
@@ -84,6 +140,17 @@ def _check(scene: Scene, change: Change) -> None:
         level.span.check(level, value)
     if len(change.colours) > MAX_COLOURS:
         raise BadInput(f"A palette holds at most {MAX_COLOURS} colours, not {len(change.colours)}.")
+    PERCENT.check("speed", change.speed)
+    if change.shares and (len(change.shares) != len(change.colours) or not any(change.shares)):
+        raise BadInput("Give one share for each colour.")
+    for share in change.shares:
+        PERCENT.check("a share", share)
+    if change.zones and (change.motion or change.speed is not None):
+        raise BadInput("Motion and its speed are for the whole PC. A zone's speed belongs to an effect.")
+    if change.keys:
+        ways = (len(change.colours) == 1, change.follow, change.power is False)
+        if ways.count(True) != 1 or len(change.colours) > 1 or change.shows or change.levels or change.across:
+            raise BadInput("Keys take one colour, are turned off, or follow their zone again.")
     if change.shows is None:
         return
     if not change.zones:

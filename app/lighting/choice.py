@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from app.errors import BadInput
 from app.lighting.device import Device, Mode, Zone
 from app.lighting.levels import Levels, Percent, Saturation, Warmth
+from app.lighting.styles import Band
 
 
 class Found(Struct, frozen=True):
@@ -41,6 +42,7 @@ class Pinned(_Kind, frozen=True):
     """One colour, or several as a gradient."""
 
     colours: tuple[str, ...]
+    band: Band | None = None  # that it shares with other zones; or else it runs along the zone's own LEDs
 
 
 class Effect(_Kind, frozen=True):
@@ -74,7 +76,9 @@ def own_colours(shows: Shows) -> tuple[str, ...]:
 
 def with_colours(shows: Shows, colours: tuple[str, ...]) -> Shows:
     match shows:
-        case WholePalette() | Pinned() | AsFound():
+        case Pinned():
+            return replace(shows, colours=colours)
+        case WholePalette() | AsFound():
             return Pinned(colours)
         case Effect(tint=WholePalette() | Pinned()):
             return replace(shows, tint=Pinned(colours))
@@ -118,6 +122,8 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     warmth: Warmth = 0
     saturation: Saturation = 100
     _found: Found | None = field(default=None, name="found")
+    _band: Band | None = field(default=None, name="band")
+    keys: dict[str, str] = {}  # colours for single keys, over whatever it shows
 
     @property
     def shows(self) -> Shows:
@@ -125,7 +131,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
             return AsFound(self._found)
         tint: WholePalette | Slot | Pinned = WholePalette()
         if self._colours:
-            tint = Pinned(self._colours)
+            tint = Pinned(self._colours, self._band)
         elif self._slot is not None:
             tint = Slot(self._slot)
         return Effect(self._effect, self._speed, tint) if self._effect else tint
@@ -143,8 +149,8 @@ class Choice(Struct, frozen=True, omit_defaults=True):
                 return blank
             case Slot(index):
                 return replace(blank, _slot=index)
-            case Pinned(colours):
-                return replace(blank, _colours=colours)
+            case Pinned(colours, band):
+                return replace(blank, _colours=colours, _band=band)
             case Effect(name, speed, tint):
                 return replace(blank.showing(tint), _effect=name, _speed=speed)
             case AsFound(found):
@@ -162,6 +168,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
     def describe(self) -> str:
         words = [*_words(self.shows), *self.levels.describe()]
+        words += [f"keys {colour}" for colour in dict.fromkeys(self.keys.values())]
         if self.off:
             words.insert(0, "off")
         if self.lit:

@@ -83,6 +83,7 @@ class Zone(Struct, frozen=True):
     modes: tuple[Mode, ...] = ()
     active_mode: int = -1
     resizable: bool = False
+    keys: tuple[str, ...] = ()  # each LED's name, on a keyboard
 
     @property
     def own_mode(self) -> Mode | None:

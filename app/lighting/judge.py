@@ -13,8 +13,9 @@ from app.lighting.echo import Echo
 from app.lighting.quirks import Quirk, warning_for
 from app.lighting.refs import Ref
 from app.lighting.report import Layout, State, Why, ZoneReport
-from app.lighting.rig import BUILT_IN, DeviceFacts
+from app.lighting.rig import BUILT_IN
 from app.lighting.sizes import sizes_of
+from app.lighting.stage import Stage
 from app.lighting.target import Look, Target
 from app.lighting.traits import Traits
 
@@ -39,16 +40,17 @@ class Finding(NamedTuple):
 
 
 def layouts_of(
-    key: str, facts: DeviceFacts, label: str, device: Device | None, traits: Traits, quirks: Sequence[Quirk]
+    key: str, stage: Stage, *, label: str, device: Device | None, traits: Traits, quirks: Sequence[Quirk]
 ) -> list[Layout]:
     """One for each zone that the rig knows, whether or not it is there."""
+    facts = stage.rig.devices[key]
     present = {zone.key: zone for zone in device.zones} if device else {}
     alone = len(facts.openrgb.zones) == 1
     layouts = []
     for zone_key in facts.openrgb.zones:
-        known, zone = facts.zone(zone_key), present.get(zone_key)
+        ref, known, zone = Ref(key, zone_key), facts.zone(zone_key), present.get(zone_key)
         layout = Layout(
-            ref=Ref(key, zone_key),
+            ref=ref,
             device=facts.openrgb.name,
             zone=zone.name if zone else zone_key,
             device_label=label,
@@ -59,6 +61,7 @@ def layouts_of(
             calibration=facts.calibration(zone_key),
             ignored=facts.ignore or known.ignore,
             warning=warning_for(quirks, zone_key),
+            pieces=stage.pieces(ref, zone.slots if zone else stage.shape(ref).leds),
         )
         if device and zone:
             effects = [mode.name for mode in (*zone.modes, *device.modes) if _effect_name(mode, traits)]
@@ -67,6 +70,7 @@ def layouts_of(
                 size=zone.size,
                 sizes=sizes_of(zone, traits),
                 matrix=zone.matrix,
+                keys=zone.keys,
                 effects=tuple(dict.fromkeys(effects)),
             )
         layouts.append(layout)
@@ -117,6 +121,7 @@ def judge(
                 wears_flash=wears_flash,
                 theirs=layout.id in look.theirs,
                 why=finding.why,
+                still=wanted.still if wanted else b"",
             )
         )
     return reports

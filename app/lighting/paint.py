@@ -1,26 +1,36 @@
-"""The frame that a scene means for one zone, part by part."""
+"""The frame that a scene means for one zone, part by part, and how that frame moves."""
 
+from functools import lru_cache
 from typing import assert_never
 
-from app.colour.led import DARK, split_leds
+from msgspec.structs import replace
+
+from app.colour.led import split_leds
+from app.lighting import movement
 from app.lighting.choice import AsFound, Effect, Pinned, Slot, WholePalette, own_colours
 from app.lighting.device import Device, Zone
+from app.lighting.movement import Movement, Track
 from app.lighting.parts import Stretch, stretches
+from app.lighting.pieces import Piece, points_in
+from app.lighting.places import Matrix, Place, points_of
 from app.lighting.refs import Ref
-from app.lighting.rig import DeviceFacts, Part, ref_of
+from app.lighting.rig import Part, ref_of
 from app.lighting.scene import InForce
-from app.lighting.spread import Tone, spread
+from app.lighting.spread import STEPS, Tone, Wash, along, duty_of, flat
+from app.lighting.stage import Stage
+from app.lighting.styles import Across, Band, Motion
 from app.lighting.target import Look
 
 TOO_SHORT_TO_BLEND = 2
 COMMON_FAN = 16  # LEDs
+BLACK = "#000000"
 
 
 class Painter:
-    def __init__(self, device: Device, zone: Zone, ref: Ref, facts: DeviceFacts, look: Look) -> None:
-        self._device, self._zone, self._ref, self._facts, self._look = device, zone, ref, facts, look
-        self._known, self._scene = facts.zone(zone.key), look.scene
-        self._stretches = stretches(self._known.parts, zone.slots)
+    def __init__(self, device: Device, zone: Zone, *, ref: Ref, stage: Stage, look: Look) -> None:
+        self._device, self._zone, self._ref, self._stage, self._look = device, zone, ref, stage, look
+        self._facts, self._scene = stage.rig.devices[ref.device], look.scene
+        self._known = self._facts.zone(zone.key)
         self._whole = look.scene.in_force(ref)
         self.choice = look.scene.choice(ref)
 
@@ -31,7 +41,7 @@ class Painter:
     @property
     def chosen_parts(self) -> list[Stretch]:
         """Those with a choice of their own."""
-        parts = (each for each in self._stretches if each.part)
+        parts = stretches(self._known.parts)
         return [each for each in parts if ref_of(self._ref, each.part).id in self._scene.zones]
 
     def unreachable_part(self) -> Part | None:
@@ -39,9 +49,26 @@ class Painter:
         return next((each.part for each in self.chosen_parts if each.end > self._zone.slots), None)
 
     def frame(self, full_brightness: bool = False) -> bytes:
-        frame = b"".join([self._stretch(each, full_brightness) for each in self._stretches])
-        frame = frame[: self._zone.slots * 3]
-        return _reversed(frame) if self._known.reverse else frame
+        frame = b"".join([wash.frame for wash in self._washes(full_brightness)])
+        if keys := self._keys():
+            return b"".join(keys.get(led, duty) for led, duty in enumerate(split_leds(frame)))
+        return frame
+
+    def movement(self, frame: bytes) -> Movement | None:
+        """None where nothing would change."""
+        motion = self._scene.motion
+        if not any(frame):
+            return None
+        match motion:
+            case Motion.NONE:
+                return None
+            case Motion.FLOW:
+                return self._flow()
+            case Motion.BREATHE:
+                return Movement(tuple(movement.swelling(split_leds(frame), [0] * self._zone.slots)))
+            case Motion.WAVE:
+                return Movement(tuple(movement.swelling(split_leds(frame), self._ways_across())))
+        assert_never(motion)
 
     def colours(self, in_force: InForce | None = None) -> tuple[str, ...]:
         tint, palette = (in_force or self._whole).tint, self._scene.palette or ("#ffffff",)
@@ -62,37 +89,97 @@ class Painter:
     def _lit(self, in_force: InForce) -> bool:
         return in_force.lit and not self._look.absence
 
-    def _stretch(self, stretch: Stretch, full_brightness: bool) -> bytes:
-        in_force = self._scene.in_force(ref_of(self._ref, stretch.part)) if stretch.part else self._whole
-        has_colours = (
-            self._scene.palette or own_colours(in_force.tint) or isinstance(self.choice.shows, Effect)
-        )
+    def _pieces(self) -> tuple[Piece, ...]:
+        return self._stage.pieces(self._ref, self._zone.slots)
+
+    def _keys(self) -> dict[int, bytes]:
+        own = self.choice.keys
+        if not own or self.is_dark:
+            return {}
+        return {led: duty_of(own[key], self.tone()) for led, key in enumerate(self._zone.keys) if key in own}
+
+    def _flow(self) -> Movement | None:
+        washes = self._washes(full_brightness=False)
+        if all(len(set(wash.colours)) == 1 for wash in washes):
+            return None
+        leds: list[tuple[Track, int]] = [led for wash in washes for led in movement.flowing(wash)]
+        for led, duty in self._keys().items():
+            leds[led] = movement.held(duty), 0
+        return Movement(tuple(leds))
+
+    def _ways_across(self) -> list[float]:
+        slots, across = self._zone.slots, self._scene.across or Across.ZONES
+        if band := self._stage.whole_band(across):
+            return [band.share(point) for point in points_in(self._pieces(), self._zone.matrix)]
+        return [led / slots for led in range(slots)]
+
+    def _washes(self, full_brightness: bool) -> list[Wash]:
+        """In the order of the frame."""
+        washes = []
+        for piece in self._pieces():
+            wash = self._wash(piece, full_brightness)
+            washes.append(replace(wash, places=wash.places[::-1]) if piece.backwards else wash)
+        return washes[::-1] if self._known.reverse else washes
+
+    def _wash(self, piece: Piece, full_brightness: bool) -> Wash:
+        in_force = self._scene.in_force(piece.ref) if piece.ref.part else self._whole
+        tint, colours, tone = in_force.tint, self.colours(in_force), self.tone(in_force, full_brightness)
+        has_colours = self._scene.palette or own_colours(tint) or isinstance(self.choice.shows, Effect)
         if not (self._lit(in_force) and has_colours):
-            return DARK * stretch.leds
-        tone = self.tone(in_force, full_brightness)
-        if stretch.part:
-            piece = self._paint(in_force, stretch.leds, tone, ring=True)
-            return _reversed(piece) if stretch.part.reverse else piece
-        if self._known.uncounted and stretch.leds > COMMON_FAN:
-            # Its real length is unknown, so a blend over all of it might show only its first colour.
-            return self._paint(in_force, COMMON_FAN, tone, ring=True) * (stretch.leds // COMMON_FAN + 1)
-        return self._paint(in_force, stretch.leds, tone, ring=self._zone.ring)
-
-    def _paint(self, in_force: InForce, leds: int, tone: Tone, ring: bool) -> bytes:
-        zone, colours = self._zone, self.colours(in_force)
-        matrix = zone.matrix if leds == zone.slots else ()
-        match in_force.tint:
+            return flat(BLACK, piece.leds, tone)
+        if len(colours) == 1:
+            return flat(colours[0], piece.leds, tone)
+        match tint:
+            case Pinned(band=Band() as band):
+                return self._across(band, piece, Wash(colours, tone, places=()))
             case Pinned() | Slot():  # a chosen gradient runs from its first colour to its last
-                return spread(colours, leds, tone, ring=False, matrix=matrix)
+                return self._along(piece, Wash(colours, tone, places=()), closes=False)
             case WholePalette() | Effect() | AsFound():
-                if leds > TOO_SHORT_TO_BLEND:
-                    return spread(colours[: max(2, leds // 2)], leds, tone, ring=ring, matrix=matrix)
-                # A device's small accents take turns, starting from the lead colour.
-                earlier = self._device.zones[: zone.index]
-                turn = len([other for other in earlier if 0 < other.slots <= TOO_SHORT_TO_BLEND])
-                return spread((colours[turn % len(colours)],), leds, tone)
-        assert_never(in_force.tint)
+                return self._in_the_palette(piece, Wash(colours, tone, places=(), shares=self._scene.shares))
+        assert_never(tint)
+
+    def _in_the_palette(self, piece: Piece, palette: Wash) -> Wash:
+        colours = palette.colours
+        if len(palette.shares) != len(colours) or not any(palette.shares):
+            palette = replace(palette, shares=())
+        unknown = self._known.uncounted and piece.guessed  # neither how long it is, nor where
+        if not unknown and (band := self._stage.whole_band(self._scene.across or Across.ZONES)):
+            return self._across(band, piece, palette)
+        if piece.leds > TOO_SHORT_TO_BLEND:
+            room = max(2, self._run_of(piece) // 2)
+            return self._along(
+                piece, replace(palette, colours=colours[:room], shares=palette.shares[:room]), closes=True
+            )
+        # A device's small accents take turns, starting from the lead colour.
+        earlier = self._device.zones[: self._zone.index]
+        turn = len([other for other in earlier if 0 < other.slots <= TOO_SHORT_TO_BLEND]) % len(colours)
+        return Wash(colours[turn:] + colours[:turn], palette.tone, places=(0,) * piece.leds)
+
+    def _across(self, band: Band, piece: Piece, blend: Wash) -> Wash:
+        run = self._run_of(piece)
+        places = _places_on(band, piece.place, run, self._matrix_of(piece))
+        return replace(blend, places=_repeated(places, piece.leds))
+
+    def _along(self, piece: Piece, blend: Wash, closes: bool) -> Wash:
+        run = self._run_of(piece)
+        ring = closes and (bool(piece.ref.part) or run < piece.leds or self._zone.ring)
+        wash = along(
+            blend.colours, run, blend.tone, ring=ring, matrix=self._matrix_of(piece), shares=blend.shares
+        )
+        return replace(wash, places=_repeated(wash.places, piece.leds))
+
+    def _run_of(self, piece: Piece) -> int:
+        """Where the real length is unknown, a blend over all of it might show only its first colour."""
+        return min(piece.leds, COMMON_FAN) if self._known.uncounted and not piece.ref.part else piece.leds
+
+    def _matrix_of(self, piece: Piece) -> Matrix:
+        return self._zone.matrix if piece.leds == self._zone.slots else ()
 
 
-def _reversed(frame: bytes) -> bytes:
-    return b"".join(reversed(split_leds(frame)))
+@lru_cache(maxsize=1024)
+def _places_on(band: Band, place: Place, leds: int, matrix: Matrix) -> tuple[int, ...]:
+    return tuple(round(band.share(point) * STEPS) for point in points_of(place, leds, matrix))
+
+
+def _repeated(places: tuple[int, ...], leds: int) -> tuple[int, ...]:
+    return (places * (leds // len(places) + 1))[:leds]

@@ -7,20 +7,22 @@ from app.colour.led import DARK, split_leds
 from app.lighting import modes
 from app.lighting.choice import AsFound, Effect, Found, WholePalette, tint_of
 from app.lighting.device import Device, Mode, Zone
+from app.lighting.movement import Movement
 from app.lighting.overlays import Absence
 from app.lighting.paint import Painter
 from app.lighting.refs import Ref
-from app.lighting.rig import DeviceFacts
 from app.lighting.sharing import Wishes, share_modes
 from app.lighting.sizes import sizes_of
 from app.lighting.spread import duty_of
+from app.lighting.stage import Stage
+from app.lighting.styles import Motion
 from app.lighting.target import Look, Target, ZoneTarget
 from app.lighting.traits import Traits
 
 
-def render(device: Device, key: str, facts: DeviceFacts, traits: Traits, look: Look) -> Target:
+def render(device: Device, *, key: str, stage: Stage, traits: Traits, look: Look) -> Target:
     def drawn(shown: Look) -> Target:
-        return _Renderer(device, key=key, facts=facts, traits=traits, look=shown).target()
+        return _Renderer(device, key=key, stage=stage, traits=traits, look=shown).target()
 
     if not (look.preview or look.absence):
         return drawn(look)
@@ -33,17 +35,30 @@ def render(device: Device, key: str, facts: DeviceFacts, traits: Traits, look: L
 
 
 class _Renderer:
-    def __init__(self, device: Device, key: str, facts: DeviceFacts, traits: Traits, look: Look) -> None:
-        self.device, self.key, self.facts, self.traits, self.look = device, key, facts, traits, look
+    def __init__(self, device: Device, *, key: str, stage: Stage, traits: Traits, look: Look) -> None:
+        self.device, self.key, self.stage, self.traits, self.look = device, key, stage, traits, look
+        self.facts = stage.rig.devices[key]
+        self.painters: dict[int, Painter] = {}  # of the zones that show plain colours
         self.wishes = Wishes()
 
     def target(self) -> Target:
         for zone in self.device.zones:
             if wanted := self._zone(zone):
                 if wanted.colours and (limit := self.traits.brightest_grey):
-                    wanted = replace(wanted, colours=_with_greys_limited(wanted.colours, limit))
+                    wanted = replace(wanted, colours=with_greys_limited(wanted.colours, limit))
                 self.wishes.zones[zone.index] = wanted
-        return share_modes(self.device, self.traits, self.wishes)
+        target = share_modes(self.device, self.traits, self.wishes)
+        if self.look.moves and self.look.scene.motion is not Motion.NONE and not target.wears_flash:
+            return replace(target, movements=self._movements(target))
+        return target
+
+    def _movements(self, target: Target) -> dict[int, Movement]:
+        movements = {}
+        for index, frame in target.frames.items():
+            painter, mode = self.painters.get(index), target.zones[index].own_mode or target.mode
+            if painter and mode and self.traits.is_steady(mode) and (moving := painter.movement(frame)):
+                movements[index] = moving
+        return movements
 
     def _zone(self, zone: Zone) -> ZoneTarget | None:
         ref, known = Ref(self.key, zone.key), self.facts.zone(zone.key)
@@ -78,11 +93,9 @@ class _Renderer:
         return None if size is None else target
 
     def _declared(self, zone: Zone, ref: Ref, target: ZoneTarget) -> ZoneTarget | None:
-        painter, scene = (
-            Painter(self.device, zone, ref=ref, facts=self.facts, look=self.look),
-            self.look.scene,
-        )
-        choice, has_parts = painter.choice, bool(painter.chosen_parts)
+        painter = Painter(self.device, zone, ref=ref, stage=self.stage, look=self.look)
+        scene, choice = self.look.scene, painter.choice
+        has_parts = bool(painter.chosen_parts or choice.keys)
         shows = choice.shows
         if tint_of(shows) != WholePalette() or choice.off or has_parts:
             self.wishes.insistent.append(zone.index)
@@ -90,11 +103,14 @@ class _Renderer:
             target = replace(target, problem=f"its part {part.name} lies past the LEDs that can be set")
         if isinstance(shows, Effect) and not painter.is_dark:
             if has_parts:
-                target = replace(target, problem=f"{shows.name} runs on the whole zone, its parts included")
+                target = replace(
+                    target, problem=f"{shows.name} runs on the whole zone, parts and keys included"
+                )
             return self._effect(zone, target, painter, shows)
         if isinstance(shows, AsFound) and not painter.is_dark and not has_parts:
             return self._as_found(zone, replace(target, remark="as before Holdlight"), shows.found)
         if scene.palette or not scene.power or has_parts or choice.stands_alone or isinstance(shows, AsFound):
+            self.painters[zone.index] = painter
             return replace(target, colours=painter.frame())
         return None
 
@@ -124,7 +140,7 @@ class _Renderer:
         return replace(target, colours=frame, own_mode=None if overridden else own)
 
 
-def _with_greys_limited(frame: bytes, limit: int) -> bytes:
+def with_greys_limited(frame: bytes, limit: int) -> bytes:
     return b"".join(bytes([limit] * 3) if min(led) == max(led) > limit else led for led in split_leds(frame))
 
 

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from app.colour.led import Calibration
 from app.lighting.identity import Question
 from app.lighting.overlays import Overlays
+from app.lighting.pieces import Piece, points_in
+from app.lighting.places import Point
 from app.lighting.refs import Ref
 from app.lighting.rig import NO_FACTS, ZoneFacts
 from app.lighting.scene import Scene
@@ -78,10 +80,17 @@ class Layout(Struct, frozen=True):
     effects: tuple[str, ...] = ()
     ignored: bool = False
     warning: str = ""
+    pieces: tuple[Piece, ...] = ()
+    keys: tuple[str, ...] = ()  # each LED's name, on a keyboard
 
     @property
     def id(self) -> str:
         return self.ref.id
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        """Where each LED of its frame is."""
+        return points_in(self.pieces, self.matrix)
 
     @property
     def confirmed(self) -> bool:
@@ -104,6 +113,7 @@ class ZoneReport(Struct, frozen=True):
     wears_flash: bool = False
     theirs: bool = False
     why: Why | None = None
+    still: bytes = b""  # while it moves, the picture that it moves about
 
     @property
     def id(self) -> str:
@@ -116,6 +126,21 @@ class ZoneReport(Struct, frozen=True):
     @property
     def has_readback(self) -> bool:
         return not self.state.absent and (self.state is not State.UNKNOWN or self.why is not None)
+
+    @property
+    def may_be_lit(self) -> bool:
+        if self.state.absent or self.state is State.APPLYING:
+            return False
+        doubtful = self.state in (State.EMPTY, State.UNKNOWN)
+        runs_an_effect = bool(self.reported) and self.reported_effect.casefold() not in ("", "off")
+        return doubtful or runs_an_effect or (any(self.reported) and not self.reported_effect)
+
+    def held_still(self) -> "ZoneReport":
+        if not self.still:
+            return self
+        return replace(
+            self, target=self.still, reported=self.still if self.reported == self.target else self.reported
+        )
 
 
 class Report(Struct, frozen=True):
@@ -164,6 +189,19 @@ class Report(Struct, frozen=True):
         if self.revision is None:
             return []
         return self.restorable + ([] if self.waiting else self.in_state(State.MISSING))
+
+    @property
+    def still_lit(self) -> list[ZoneReport]:
+        """With the lights off, the zones that are not dark, or not known to be."""
+        if self.scene.power:
+            return []
+        return [
+            zone for zone in self.zones if zone.may_be_lit and not (any(zone.target) or zone.target_effect)
+        ]
+
+    def held_still(self) -> "Report":
+        """With each zone that moves as it should shown as its still picture, so that two can be compared."""
+        return replace(self, zones=tuple(zone.held_still() for zone in self.zones))
 
     @property
     def no_connection(self) -> str:

@@ -17,6 +17,7 @@ from app.colour.typed import stored_white
 from app.errors import BadInput, unknown
 from app.lighting.device import KINDS
 from app.lighting.levels import Percent
+from app.lighting.places import Place
 from app.lighting.quirks import Writes
 from app.lighting.refs import Ref
 
@@ -44,6 +45,7 @@ class Part(Facts, frozen=True):
     name: Name
     leds: Annotated[int, Meta(ge=1, le=65535)]
     reverse: bool = False
+    place: Place | None = None  # or else its share of its zone's
 
     @property
     def key(self) -> str:
@@ -68,6 +70,7 @@ class ZoneFacts(Facts, frozen=True):
     ignore: bool = False
     group: Name = ""
     parts: tuple[Part, ...] = ()
+    place: Place | None = None  # or else a guess
     note: Note = ""
     confirmed: dict[str, date] = {}  # the facts that the owner saw, and when
 

@@ -1,13 +1,14 @@
 """The scene: everything that the owner has declared, in absolute values."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of
 from app.lighting.levels import Levels, Percent, Saturation, Warmth
 from app.lighting.refs import Ref
+from app.lighting.styles import USUAL_SPEED, Across, Motion
 
 MAX_COLOURS = 16
 MAX_NAME = 80
@@ -38,6 +39,10 @@ class Scene(Struct, frozen=True):
     warmth: Warmth = 0
     saturation: Saturation = 100
     zones: dict[str, Choice] = {}  # by the id of a zone or part
+    shares: tuple[Annotated[int, Meta(ge=0, le=100)], ...] = ()  # of the palette's colours; or else even
+    across: Across | None = None  # until a palette or a direction is declared, each zone has its own blend
+    motion: Motion = Motion.NONE
+    speed: Percent = USUAL_SPEED
 
     @property
     def levels(self) -> Levels:
@@ -56,10 +61,11 @@ class Scene(Struct, frozen=True):
             levels=own.levels.within(whole.levels),
         )
 
-    def with_palette(self, palette: tuple[str, ...], source: Source) -> "Scene":
+    def with_palette(self, palette: tuple[str, ...], source: Source, shares: tuple[int, ...] = ()) -> "Scene":
         """Zones keep their own choices, but the lighting from before Holdlight gives way."""
         zones = {id: choice for id, choice in self.zones.items() if not isinstance(choice.shows, AsFound)}
-        return replace(self, palette=palette, source=source, zones=zones)
+        across = self.across or Across.RIGHT
+        return replace(self, palette=palette, shares=shares, across=across, source=source, zones=zones)
 
     def with_ids(self, renamed: dict[str, str]) -> "Scene":
         """`renamed` maps old ids to new ones. What was left under a new one goes."""
@@ -76,6 +82,8 @@ class Scene(Struct, frozen=True):
             "the lighting from before Holdlight" if before else self.source.name,
             " ".join(self.palette),
             *self.levels.describe(),
+            "" if self.across in (None, Across.RIGHT) else f"across {self.across}",
+            "" if self.motion is Motion.NONE else f"{self.motion} at speed {self.speed}",
             f"own choices for {len(self.zones)}" if self.zones and not before else "",
         ]
         return ", ".join(filter(None, words))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from app.errors import HoldlightError
 from app.lighting.choice import Found
 from app.lighting.device import Mode
+from app.lighting.movement import Movement
 from app.lighting.overlays import Absence, Night
 from app.lighting.scene import Scene
 from app.lighting.traits import Traits
@@ -36,6 +37,7 @@ class Look(Struct, frozen=True):
     absence: Absence = Absence.NONE
     patterns: dict[str, Pattern] = {}
     put_back: dict[str, Found] = {}  # as they were before a pattern
+    moves: bool = False  # whether the scene's motion runs; otherwise it is its still picture
 
 
 class ZoneTarget(Struct, frozen=True):
@@ -44,6 +46,7 @@ class ZoneTarget(Struct, frozen=True):
     own_mode: Mode | None = None
     problem: str = ""  # why the device cannot show what was declared
     remark: str = ""  # what the owner should know of a zone that is in sync
+    still: bytes = b""  # where `colours` is one frame of its motion
 
 
 class Target(Struct, frozen=True, dict=True):
@@ -51,6 +54,7 @@ class Target(Struct, frozen=True, dict=True):
     zones: dict[int, ZoneTarget]  # by index; the others are left alone
     traits: Traits
     wears_flash: bool = False
+    movements: dict[int, Movement] = {}  # by zone
 
     @cached_property
     def frames(self) -> dict[int, bytes]:

@@ -10,6 +10,7 @@ from app.bundled import resource
 from app.errors import BadInput, unknown
 from app.lighting.rig import folded
 from app.lighting.scene import MAX_NAME, Scene, Source, is_scene_name
+from app.lighting.styles import Across
 from app.news import News
 from app.service.replies import SceneList
 from app.storage.journal import Journal
@@ -18,7 +19,8 @@ from app.storage.saved_scenes import SavedScenes
 
 @cache
 def _built_in() -> dict[str, Scene]:
-    return msgspec.toml.decode(resource("scenes.toml").read_bytes(), type=dict[str, Scene])
+    scenes = msgspec.toml.decode(resource("scenes.toml").read_bytes(), type=dict[str, Scene])
+    return {name: replace(scene, across=scene.across or Across.RIGHT) for name, scene in scenes.items()}
 
 
 class Library:

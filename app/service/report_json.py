@@ -6,6 +6,7 @@ import msgspec
 
 from app.colour.led import split_leds
 from app.lighting.report import Report, ZoneReport
+from app.lighting.styles import Across
 
 
 def report_json(report: Report, addressed: tuple[str, ...] | None = None) -> dict[str, Any]:
@@ -22,6 +23,10 @@ def report_json(report: Report, addressed: tuple[str, ...] | None = None) -> dic
         "brightness": scene.brightness,
         "warmth": scene.warmth,
         "saturation": scene.saturation,
+        "shares": scene.shares,
+        "across": scene.across or Across.ZONES,
+        "motion": scene.motion,
+        "speed": scene.speed,
         "paused": report.paused,
         "overlay": report.overlays.describe(),
         "demo": report.demo,
@@ -52,6 +57,7 @@ def _zone(zone: ZoneReport, report: Report, addressed: tuple[str, ...] | None) -
         "reported": _hex(zone.reported) if report.protocol else [],
         "target_effect": zone.target_effect,
         "reported_effect": zone.reported_effect,
+        "moving": bool(zone.still),
         "wears_flash": zone.wears_flash,
         "warning": layout.warning,
     }

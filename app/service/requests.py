@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from app.lighting.change import Change
+from app.lighting.places import Place
 from app.lighting.refs import Ref
 from app.lighting.rig import Part
 from app.lighting.target import Pattern
@@ -111,6 +112,8 @@ class EditZones(Asks[Outcome], frozen=True):
     group: str | None = None
     parts: tuple[Part, ...] | None = None
     note: str | None = None
+    place: Place | None = None  # the one fact that a part can be given too
+    guess_place: bool = False  # drops the owner's places, its parts' included
     keep_theirs: bool = False  # here too, so that it is not done if the rest is refused
 
 

@@ -22,7 +22,7 @@ from app.storage.renamed_parts import follow_renamed_parts
 from app.storage.setup import Setup
 
 SEEN_FACTS = {"name", "leds", "order", "white", "gamma"}  # only the owner's eyes can settle these
-NOT_FACTS = {"zones", "keep_theirs"}
+NOT_FACTS = {"zones", "keep_theirs", "place", "guess_place"}
 
 
 class RigEditor:
@@ -39,9 +39,17 @@ class RigEditor:
         given, refs = _given(request), [zone.ref for zone in zones]
         if request.leds is not None:
             given["uncounted"] = False
-        self._edit(lambda rig: _with_zone_facts(rig, dict.fromkeys(refs, given)))
+        if request.parts:
+            places = {part.key: part.place for part in zones[0].layout.facts.parts}
+            given["parts"] = tuple(
+                replace(part, place=part.place or places.get(part.key)) for part in request.parts
+            )
+        self._edit(lambda rig: _placed(_with_zone_facts(rig, dict.fromkeys(refs, given)), request, refs))
         if request.leds is not None:
             self._engine.enqueue(Cause.REQUEST, devices_of(refs))
+
+    def place(self, request: EditZones, refs: Sequence[Ref]) -> None:
+        self._edit(lambda rig: _placed(rig, request, refs))
 
     def light_uncounted(self, zones: Sequence[ZoneReport]) -> None:
         """Gives empty headers more LEDs than an ordinary chain has."""
@@ -166,6 +174,21 @@ def _with_zone_facts(rig: Rig, facts_by_zone: dict[Ref, dict[str, Any]]) -> Rig:
             device, zones=device.zones | {zone_key: replace(facts, confirmed=confirmed, **given)}
         )
     return replace(rig, devices=devices)
+
+
+def _placed(rig: Rig, request: EditZones, refs: Sequence[Ref]) -> Rig:
+    """A zone takes its parts along to its new place."""
+    for ref in refs if request.place or request.guess_place else ():
+        parts = rig.facts(ref).parts
+        given: dict[str, Any]
+        if ref.part:
+            given = {
+                "parts": tuple(replace(p, place=request.place) if p.key == ref.part else p for p in parts)
+            }
+        else:
+            given = {"parts": tuple(replace(part, place=None) for part in parts), "place": request.place}
+        rig = _with_zone_facts(rig, {ref.whole: given})
+    return rig
 
 
 def _given(request: EditZones | EditDevices) -> dict[str, Any]:

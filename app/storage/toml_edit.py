@@ -13,7 +13,7 @@ from tomlkit.items import Table
 from app.lighting.rig import Rig, folded
 from app.storage.settings import Settings
 
-INLINE = {"confirmed"}
+INLINE = {"confirmed", "place"}
 HEADER = re.compile(r"^((?:[ \t]*#.*\n)*)([ \t]*\[[^[\]\n]+\][ \t]*(?:#.*)?)$", re.MULTILINE)
 
 
@@ -44,7 +44,7 @@ def _merge(table: MutableMapping[str, Any], old: Any, new: Any) -> None:
         typed = key if key in table or key not in before else spelling.get(folded(key), key)
         if value is None:
             table.pop(typed, None)
-        elif isinstance(value, Struct | dict) and typed in table:
+        elif isinstance(value, Struct | dict) and typed in table and before[key] is not None:
             _merge(table[typed], before[key], value)
         else:
             table[typed] = _item(msgspec.to_builtins(value, builtin_types=(date,)), key in INLINE)

@@ -21,8 +21,9 @@ from app.lighting.overlays import Absence
 from app.lighting.plan import Resend, Resize, SetMode, plan
 from app.lighting.render import render
 from app.lighting.report import State
-from app.lighting.rig import DeviceFacts, ZoneFacts
+from app.lighting.rig import DeviceFacts, Rig, ZoneFacts
 from app.lighting.scene import Scene
+from app.lighting.stage import Stage
 from app.lighting.target import Look
 from app.lighting.traits import traits_of
 from app.service import requests
@@ -138,19 +139,26 @@ def test_in_sync_means_that_readback_equals_the_target_and_the_leds_show_it(mode
     traits = traits_of(machine.reported, quirks, "", echo, protocol=6)
     ignored = data.draw(st.sets(st.sampled_from([zone.key for zone in machine.reported.zones]), max_size=1))
     facts = DeviceFacts(identity_of(machine.reported), zones=dict.fromkeys(ignored, ZoneFacts(ignore=True)))
+    stage = Stage(Rig(devices={"it": facts}), {})
     for _ in range(3):
         look = drawn_look(data, machine.reported)
         finished = data.draw(st.booleans())
         for resend in (Resend.MODE_AND_COLOURS, Resend.COLOURS)[: 2 if finished else 1]:
-            for write in plan(machine.reported, render(machine.reported, "it", facts, traits, look), resend):
+            for write in plan(
+                machine.reported,
+                render(machine.reported, key="it", stage=stage, traits=traits, look=look),
+                resend,
+            ):
                 write_to(machine, write)
         device = machine.reported
         if disturbed := data.draw(st.booleans()):
             spoilt = bytearray(device.colours)
             spoilt[data.draw(st.integers(0, len(spoilt) - 1))] ^= data.draw(st.sampled_from([1, 128]))
             device = replace(device, colours=bytes(spoilt))
-        layouts = layouts_of("it", facts, "It", device, traits, quirks)
-        for zone in judge(layouts, device, render(device, "it", facts, traits, look), look, Progress()):
+        layouts = layouts_of("it", stage, label="It", device=device, traits=traits, quirks=quirks)
+        for zone in judge(
+            layouts, device, render(device, key="it", stage=stage, traits=traits, look=look), look, Progress()
+        ):
             if zone.state is not State.IN_SYNC:
                 continue
             assert echo is not Echo.CONSTANT

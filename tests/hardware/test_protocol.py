@@ -86,7 +86,7 @@ async def test_openrgbs_own_client_lists_the_simulator(protocol, home):
                     *(each.name for each in device.zones + device.modes),
                 ):
                     assert name in block
-                assert block.partition("LEDs:")[2].count("LED") == len(device.colours) // 3
+                assert len(re.findall("LED|Key: ", block.partition("LEDs:")[2])) == len(device.colours) // 3
                 waiting.remove(machine)
             if not waiting:
                 break

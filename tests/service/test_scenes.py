@@ -9,6 +9,7 @@ from app.hardware.simulator.catalogue import build
 from app.lighting.choice import Effect, Slot
 from app.lighting.report import State
 from app.lighting.rig import Part
+from app.lighting.styles import Across
 from app.lighting.target import OneColour, Pattern
 from app.service.requests import (
     Apply,
@@ -39,10 +40,10 @@ from tests.support.product import (
 from tests.support.system import until
 
 
-async def test_the_default_look_blends_along_strips_and_across_keyboards_and_matches_sticks():
+async def test_a_blend_per_zone_runs_along_strips_and_across_keyboards_and_matches_sticks():
     fans, keyboard, ram = board(ARGB_V2_1=30), build("g810"), sticks(4)
     async with simulated([fans, keyboard, *ram]) as simulator, serving(simulator) as service:
-        await apply(service, "red", "blue")
+        await apply(service, "red", "blue", across=Across.ZONES)
     assert len({light(stick) for stick in ram}) == 1
     strip, keys = split_leds(light(fans, "ARGB_V2_1")), split_leds(light(keyboard))
     assert (strip[0], strip[-1]) == (RED, BLUE)

@@ -28,6 +28,7 @@ class ZoneSpec(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     leds: tuple[int, int, int]  # least, most, at power-on
     matrix: tuple[str, ...] = ()  # a row each, with a dot for a gap
+    keys: tuple[str, ...] = ()  # a row each, with "_" for a space within a name
     own_modes: bool = False
     effects_only: bool = False
     finds_its_size: bool = False
@@ -95,6 +96,7 @@ def _zone(index: int, spec: ZoneSpec, start: int, modes: tuple[Mode, ...]) -> Zo
         start=start,
         slots=min(size, 1) if spec.effects_only else size,
         matrix=tuple(tuple(None if cell == "." else next(numbers) for cell in row) for row in spec.matrix),
+        keys=tuple(key.replace("_", " ") for row in spec.keys for key in row.split()),
         modes=modes if spec.own_modes else (),
         resizable=least != most and not spec.finds_its_size,
     )

@@ -15,6 +15,11 @@ LOCAL_DEVICE = 1
 def describe(device: Device, protocol: int, effects_only: Collection[int] = ()) -> bytes:
     texts = (device.name, device.vendor, device.description, "", device.serial, device.location)
     leds = len(device.colours) // 3
+    names = [b"LED"] * leds
+    for zone in device.zones:
+        names[zone.start : zone.start + len(zone.keys)] = [
+            f"Key: {key.title()}".encode() for key in zone.keys
+        ]
     parts = [
         struct.pack("<i", KINDS.index(device.kind)),
         *(pack_text(text.encode(errors="surrogateescape")) for text in texts),
@@ -26,7 +31,7 @@ def describe(device: Device, protocol: int, effects_only: Collection[int] = ()) 
             for zone in device.zones
         ),
         struct.pack("<H", leds),
-        (pack_text(b"LED") + (bytes(4) if protocol < 6 else b"")) * leds,
+        *(pack_text(name) + (bytes(4) if protocol < 6 else b"") for name in names),
         pack_colours(device.colours),
         struct.pack("<HI", 0, LOCAL_DEVICE) if protocol >= 5 else b"",
         pack_text(b"") + struct.pack("<Ix", 1) if protocol >= 6 else b"",

@@ -20,7 +20,7 @@ from app.lighting.change import Change, changed
 from app.lighting.refs import Ref
 from app.lighting.report import counted
 from app.lighting.scene import Source
-from app.lighting.select import devices_of
+from app.lighting.select import devices_of, select
 from app.service import requests
 from app.service.answers.readback import Readback
 from app.service.library import Library
@@ -111,7 +111,8 @@ class LightsAnswers:
         if wallpaper or scene.palette != scenes.scene.palette:
             follower.mark_as_seen(wallpaper)
         scenes.declare(scene, request.author, devices_of(refs) or None)
-        self._engine.take_back([ref.zone_id for ref in refs])
+        all_off = change.power is False and not refs
+        self._engine.take_back(self._engine.look.theirs if all_off else [ref.zone_id for ref in refs])
         declared = scenes.current
         outcome = await self._readback.confirmed(refs)
         if scenes.current is not declared and (whole_scene or self._overridden(change, refs)):
@@ -165,9 +166,8 @@ class LightsAnswers:
     def _preview(self, change: Change | None) -> None:
         engine, scene = self._engine, self._scenes.scene
         if change:
-            engine.overlay(
-                Cause.PREVIEW,
-                preview=changed(scene, change, refs=(), rig=engine.rig.value, source=scene.source),
-            )
+            refs = select(engine.rig.value, change.zones) if change.zones else ()
+            previewed = changed(scene, change, refs=refs, stage=engine.stage, source=scene.source)
+            engine.overlay(Cause.PREVIEW, preview=previewed)
         else:
             engine.overlay(Cause.RETURN, preview=None)

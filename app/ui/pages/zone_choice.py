@@ -12,12 +12,11 @@ from app.lighting.refs import Ref
 from app.lighting.report import Layout
 from app.lighting.rig import ref_of
 from app.lighting.scene import Scene
+from app.lighting.styles import USUAL_SPEED
 from app.ui.actions import Actions
 from app.ui.widgets.basic import STRETCH, column, holder, label, named, row, slider
 from app.ui.widgets.scene_menu import palette_icon
 from app.ui.widgets.swatches import Swatches
-
-USUAL_SPEED = 50
 
 
 class Option(NamedTuple):
