@@ -9,7 +9,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from app.colour.adjust import warmth_of
+from app.colour.hue import hue_of, turn, whiteness_of
 from app.colour.led import Calibration, as_seen, from_duty, split_leds
 from app.colour.space import Triple, encode, to_light, to_oklab, with_peak
 from app.lighting.levels import Level
@@ -24,6 +24,9 @@ SAME_HUE, SAME_SATURATION, GREY = 27 / 360, 0.4, 0.2
 DISTINCT = 0.07  # in OKLab
 MOVED = 0.001
 MUCH_MORE_LIGHT = 0.2
+ORANGE = hue_of(to_light("#ff8000"))
+PURE, WASHED_OUT = 0.15, 0.1  # the most white in a pure colour, and the most that it may gain
+ANOTHER_HUE = 0.25  # of a right angle; paling alone shifts a hue by less
 
 
 def pieces(zone: ZoneReport) -> dict[Ref, ZoneReport]:
@@ -126,18 +129,28 @@ def _vividness(light: Triple) -> float:
     return 1 - encode(min(with_peak(light, 1)))
 
 
+def _hue_warmth(light: Triple) -> float:
+    """From 1 for orange to -1 for its opposite. White is 0."""
+    return 1 - abs(turn(ORANGE, hue_of(light))) / 90 if whiteness_of(light) < 0.95 else 0
+
+
+def _warmth(light: Triple) -> float:
+    """By what is seen alone. It shares no formula with the warmth level, so that it can catch that out."""
+    return _hue_warmth(light) * (1 - whiteness_of(light))
+
+
 Pair = tuple[ZoneReport, ZoneReport]
 Measure = Callable[[Triple], float]
 DIRECTIONS: dict[str, tuple[Measure, int]] = {
-    "warmer": (warmth_of, 1),
-    "cooler": (warmth_of, -1),
+    "warmer": (_warmth, 1),
+    "cooler": (_warmth, -1),
     "brighter": (_peak, 1),
     "dimmer": (_peak, -1),
     "more_vivid": (_vividness, 1),
     "less_vivid": (_vividness, -1),
 }
 _LEVEL_BEHIND: dict[Measure, Level] = {
-    warmth_of: Level.WARMTH,
+    _warmth: Level.WARMTH,
     _peak: Level.BRIGHTNESS,
     _vividness: Level.SATURATION,
 }
@@ -164,11 +177,28 @@ def _movement(measure: Measure, pairs: Sequence[Pair]) -> float:
     for old, new in pairs:
         # An effect cannot be measured, so the start is then what was declared.
         start = old.reported if old.reported_effect == new.reported_effect else old.target
-        ends = [_mean(measure, frame, new.layout.calibration) for frame in (start, new.reported)]
-        if ends[0] is not None and ends[1] is not None:
-            rounding = measure in (warmth_of, _vividness) and _only_scaled(start, new.reported)
-            steps.append(0 if rounding else ends[1] - ends[0])
+        step = _step(measure, start, new.reported, new.layout.calibration)
+        if step is not None:
+            steps.append(step)
     return fmean(steps) if steps else 0
+
+
+def _step(measure: Measure, start: bytes, end: bytes, calibration: Calibration) -> float | None:
+    before, after = _mean(measure, start, calibration), _mean(measure, end, calibration)
+    if before is None or after is None:
+        return None
+    if measure in (_warmth, _vividness) and _only_scaled(start, end):
+        return 0
+    if measure is _warmth and _washed_out(start, end, calibration):
+        # A paler blue is no warmer, so only a plain change of hue counts.
+        turned = _step(_hue_warmth, start, end, calibration) or 0
+        return turned if abs(turned) > ANOTHER_HUE else 0
+    return after - before
+
+
+def _washed_out(start: bytes, end: bytes, calibration: Calibration) -> bool:
+    before, after = (_mean(whiteness_of, frame, calibration) or 0 for frame in (start, end))
+    return before < PURE and after - before > WASHED_OUT
 
 
 @lru_cache(maxsize=256)

@@ -1,38 +1,45 @@
 """Warmth, saturation and brightness, on linear light."""
 
-from math import dist
+from typing import NamedTuple
 
+from app.colour.hue import hue_of, light_of, whiteness_of
 from app.colour.space import Triple, decode, encode, with_peak
 
-# The ends of the warmth scale lie past orange and short of pure blue, so that those move too.
-EMBER: Triple = (1.0, 0.09, 0.0)
-AZURE: Triple = (0.0, 0.09, 1.0)
-FULL_PULL = 0.75
+
+class Pole(NamedTuple):
+    """One end of the warmth scale, in OKLab hues."""
+
+    hue: float
+    parting: float  # the hues on either side of this one go opposite ways round
+
+
+# Each parting is a little short of the exact opposite, so that a sky's blues, or a fire's oranges, stay
+# together.
+ORANGE, AZURE = Pole(hue=53, parting=205), Pole(hue=233, parting=42)
+# The warmth that halves every angle. By one step, colours that have parted are near enough to blend again.
+HALFWAY = 20
+NEAR_WHITE = 0.75
+WHITE_LEAN = 17  # degrees: white aims at amber, since a pale orange looks pink
+WHITE_HASTE = 7
 FAINTEST = 0.03
 
 
 def warm(light: Triple, warmth: int) -> Triple:
-    """Pulls a colour toward ember (up to 100) or azure (down to -100), at the same peak."""
-    peak = max(light)
-    if not warmth or not peak:
+    """Turns a colour's hue toward orange (up to 100) or azure (down to -100), at the same peak.
+
+    Every angle shrinks by one factor, so colours keep their order. So does the white in the mixture.
+    """
+    if not warmth or not any(light):
         return light
-    pull = FULL_PULL * min(abs(warmth), 100) / 100
-    red, green, blue = with_peak(light, 1 - pull)
-    green += pull * EMBER[1]
-    # The opposite channel fades twice over, so that white turns amber and not pink.
-    if warmth > 0:
-        return with_peak((red + pull, green, blue * (1 - pull)), peak)
-    return with_peak((red * (1 - pull), green, blue + pull), peak)
-
-
-def warmth_of(light: Triple) -> float:
-    """How warm a colour looks, from -1 to 1, whatever its brightness. It rises with `warm`."""
-    shares = [_shares(colour) for colour in (light, EMBER, AZURE)]
-    return (dist(shares[0], shares[2]) - dist(shares[0], shares[1])) / dist(shares[1], shares[2])
-
-
-def _shares(light: Triple) -> list[float]:
-    return [channel / (sum(light) or 1) for channel in light]
+    pole = ORANGE if warmth > 0 else AZURE
+    left = HALFWAY / (HALFWAY + min(abs(warmth), 100))
+    whiteness = whiteness_of(light)
+    paleness = min(1, whiteness / NEAR_WHITE) ** 6
+    aim = pole.hue + WHITE_LEAN * paleness
+    angle = (hue_of(light) - pole.parting) % 360 - (aim - pole.parting) % 360
+    # A near-white gives up its own tint sooner, or cool white would turn pink on its way to warm.
+    angle *= left ** (1 + WHITE_HASTE * paleness)
+    return with_peak(light_of(aim + angle, whiteness * left), max(light))
 
 
 def saturate(light: Triple, percent: float) -> Triple:

@@ -106,6 +106,16 @@ async def test_directions_move_the_leds_by_a_bit_or_by_much(pc, word, measure):
     assert seen == sorted(set(seen))
 
 
+@pytest.mark.parametrize("colour", ["#00dcff", "#00ff00", "#ff50b0", "#80c8ff", "#ffffff"])
+async def test_three_steps_warmer_each_show_and_cooler_undoes_them_exactly(pc, colour):
+    await apply(pc.service, colour)
+    seen = [light(pc.ram)]
+    for word in ["warmer"] * 3 + ["cooler"] * 3:
+        assert (await pc.say(word)).verdict == "verified"
+        seen.append(light(pc.ram))
+    assert len(set(seen)) == 4 and seen == seen[::-1]
+
+
 async def test_a_colour_is_that_colour_whatever_came_before(pc):
     for text in ("much warmer", "less vivid", "RAM green"):
         await pc.say(text)

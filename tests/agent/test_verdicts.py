@@ -428,3 +428,24 @@ async def test_true_claims_do_not_cover_a_reply_about_something_else(pc, model, 
         sets(zones=["ram"], colours=["red"]), finishes(prose, claim("colour", "ram", colours=["red"]))
     )
     assert (await pc.say("make the mouse red")).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "true"),
+    [
+        ("#00dcff", "#abe8ff", None),
+        ("#0000ff", "#a0a0ff", None),
+        ("#00dcff", "#ff8000", "warmer"),
+        ("#0000ff", "#ffd0a0", "warmer"),
+        ("#ffffff", "#ffd0a0", "warmer"),
+        ("#ffd0a0", "#ffffff", "cooler"),
+        ("#ff0000", "#9000ff", "cooler"),
+    ],
+)
+@pytest.mark.parametrize("word", ["warmer", "cooler"])
+async def test_warmth_is_judged_by_the_hue_shown_and_paler_is_not_warmer(
+    pc, model, before, after, true, word
+):
+    await apply(pc.service, before)
+    model.script(sets(colours=[after]), finishes("Done.", claim(word), claim("colour", colours=[after])))
+    assert (await pc.say("do as I like")).verdict == ("verified" if word == true else "contradicted")

@@ -1,11 +1,9 @@
-from itertools import pairwise
-
 import pytest
 from coloraide import Color
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.colour.adjust import saturate, warm, warmth_of
+from app.colour.adjust import saturate
 from app.colour.led import ORDERS, Calibration, as_seen, cross_fade, split_leds, to_duty
 from app.colour.space import from_oklab, to_hex, to_light, to_oklab
 from app.colour.typed import parse_colour
@@ -49,21 +47,6 @@ def test_screen_orange_becomes_led_duty():
 def test_a_calibrated_led_is_drawn_as_it_looks(order):
     calibration = Calibration(white="#ffb0f0", order=order)
     assert as_seen(to_duty(to_light("#ff00ff"), calibration), calibration) == "#ff00ff"
-
-
-@pytest.mark.parametrize(
-    "colour", ["#0000ff", "#00ff00", "#ffffff", "#ff0000", "#ff8000", "#00ffff", "#ff00ff", "#ffff00"]
-)
-def test_warmth_moves_any_colour_steadily_and_visibly(colour):
-    steps = [warm(to_light(colour), warmth) for warmth in range(-100, 101, 10)]
-    assert all(warmth_of(cooler) < warmth_of(warmer) for cooler, warmer in pairwise(steps))
-    for warmth in (-30, 30):
-        assert Color(colour).delta_e(to_hex(warm(to_light(colour), warmth)), method="ok") > 0.01
-
-
-def test_warm_white_is_amber_and_not_pink():
-    red, green, blue = warm(to_light("#ffffff"), 40)
-    assert red > green > blue
 
 
 def test_saturation_runs_from_white_to_pure():

@@ -17,7 +17,7 @@ from app.lighting.levels import NEUTRAL, Level, Span
 from app.lighting.refs import Ref
 
 # By the phrase's size.
-STEPS = {Level.WARMTH: (12, 30, 60), Level.BRIGHTNESS: (10, 20, 45), Level.SATURATION: (15, 30, 60)}
+STEPS = {Level.WARMTH: (11, 33, 66), Level.BRIGHTNESS: (10, 20, 45), Level.SATURATION: (15, 30, 60)}
 DIMMEST = 5  # "dimmer" never means off
 RELIT = 50
 
