@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.rigs import ROOT
 
-NAMES = ("writes", "commands", "tray", "features", "palettes", "reliability", "crashes", "soak")
+NAMES = ("writes", "commands", "tray", "motion", "features", "palettes", "reliability", "crashes", "soak")
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description="Prints docs/measurements.md's tables.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (default: all)")
@@ -23,7 +23,7 @@ if unknown := set(arguments.names) - set(NAMES):
 compileall.compile_dir(ROOT / "app", quiet=1)  # as an installed copy is
 if len(arguments.names) == 1:
     (name,) = arguments.names
-    result = import_module(f"bench.{name}").measure(*[arguments.wallpapers] * (name == "palettes"))
+    result = import_module(f"bench.{name}").measure(*([arguments.wallpapers] if name == "palettes" else []))
     print(f"## {name}", "", *(asyncio.run(result) if asyncio.iscoroutine(result) else result), "", sep="\n")
 else:
     for name in arguments.names or NAMES:  # each in a process of its own, so that none warms another

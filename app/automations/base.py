@@ -25,6 +25,7 @@ class Kind(StrEnum):
     WALLPAPER = auto()
     POWER = auto()
     NIGHT = auto()
+    MOTION = auto()
     DRIFT = auto()
     AUTOSTART = auto()
 

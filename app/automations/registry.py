@@ -8,6 +8,7 @@ from app.automations.base import Automation, Kind, Means
 from app.automations.drift import DriftWatch
 from app.automations.job import Job
 from app.automations.login import LoginStart
+from app.automations.motion import Animator
 from app.automations.night import NightHours
 from app.automations.power import PowerWatch
 from app.automations.wallpaper import WallpaperFollower
@@ -24,6 +25,8 @@ def _make(kind: Kind, means: Means) -> Automation:
             return PowerWatch(means)
         case Kind.NIGHT:
             return NightHours(means)
+        case Kind.MOTION:
+            return Animator(means)
         case Kind.DRIFT:
             return DriftWatch(means)
         case Kind.AUTOSTART:

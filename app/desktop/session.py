@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from app.desktop.battery import on_battery
 from app.desktop.notifications import Notifier
 from app.desktop.power import PowerEvent, watch_power
 
@@ -26,6 +27,7 @@ async def follow_wallpaper(on_change: OnWallpaper, named: Path | None, monitor: 
 class Session:
     notifier: Notifier | None = None
     at_login: bool = False  # the desktop started Holdlight
+    on_battery: Callable[[], bool] = on_battery
     watch_power: Callable[[OnPowerEvent, OnPowerStatus], Awaitable[None]] = watch_power
     follow_wallpaper: Callable[[OnWallpaper, Path | None, str], Coroutine[None, None, None]] = (
         follow_wallpaper

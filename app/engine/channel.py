@@ -12,7 +12,9 @@ from app.hardware.reconciler import Reconciler
 from app.lighting.device import Device
 from app.lighting.echo import Echo
 from app.lighting.quirks import Quirk, quirks_of
+from app.lighting.reel import Reel
 from app.lighting.render import render
+from app.lighting.styles import Motion
 from app.lighting.target import Target
 from app.lighting.traits import traits_of
 
@@ -38,6 +40,7 @@ class Channel:
             )
         )
         self._rendered: tuple[tuple[object, ...], Target] | None = None
+        self.reel: Reel | None = None  # while it moves, as of the last call to `target`
         context.records.note_readback(key, device)
 
     @property
@@ -59,26 +62,35 @@ class Channel:
     def takes_quick_frames(self) -> bool:
         return self.link.pushes and not self.target().traits.drops_quick_frames
 
+    @property
+    def may_move(self) -> bool:
+        look = self._context.look
+        return look.moves and look.scene.motion is not Motion.NONE
+
     async def read(self) -> Device:
         self._context.records.note_readback(self.key, await self.reconciler.read())
         return self.device
 
     def target(self, device: Device | None = None) -> Target:
-        device, context, echo = device or self.reconciler.device, self._context, self.echo
-        facts = context.facts(self.key)
+        device = device or self.reconciler.device
+        context, echo = self._context, self.echo
         inputs = (device.modes, device.active_mode, device.zones, context.stage, context.look, echo)
         if not self._rendered or self._rendered[0] != inputs:
-            traits = self._traits(facts.writes, echo)
-            if (
-                echo is not Echo.EXACT
-                and set(device.colours) == {255}
-                and not context.records.has_frame(self.key)
-            ):
-                traits = replace(
-                    traits, zone_writes=True
-                )  # or zones that are left alone might be turned white
-            self._rendered = (
-                inputs,
-                render(device, key=self.key, stage=context.stage, traits=traits, look=context.look),
-            )
-        return self._rendered[1]
+            self._rendered = inputs, self._render(device, echo)
+        return self.reel.target_for(device) if self.reel else self._rendered[1]
+
+    def _render(self, device: Device, echo: Echo) -> Target:
+        context = self._context
+        traits = self._traits(context.facts(self.key).writes, echo)
+        if (
+            echo is not Echo.EXACT
+            and set(device.colours) == {255}
+            and not context.records.has_frame(self.key)
+        ):
+            traits = replace(traits, zone_writes=True)  # or zones that are left alone might be turned white
+        still = render(device, key=self.key, stage=context.stage, traits=traits, look=context.look)
+        if not still.movements:
+            self.reel = None
+        elif not self.reel or self.reel.still != still:
+            self.reel = Reel(still, context.step)
+        return still

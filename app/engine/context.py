@@ -35,6 +35,7 @@ class Context:
         )
         self.paused = journal.recall("paused", bool, False)
         self.fades = False
+        self.step = 0  # how far through its cycle the scene's motion is
         self.watched = False  # somebody is looking, so changes are read sooner
         self.patience = Patience()
         self.flash = FlashLedger(journal.database, clock)

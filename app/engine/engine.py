@@ -34,6 +34,7 @@ class Engine(Context):
         self.times_asked = 0  # by the owner or the agent
         self.greets_devices = resident  # a single command writes only what it was asked to
         self._absence_timer: Timer | None = None
+        self._motion_allowed = False
         for key in self.records.slept_since_write():
             self.roster.debts[key].slept = True
 
@@ -95,7 +96,18 @@ class Engine(Context):
             debt.waiting = {cause for cause in debt.waiting if self.admits(cause)}
         if not paused:
             self.enqueue(Cause.RESUME)
+        self.allow_motion(self._motion_allowed)
         self.changed()
+
+    def allow_motion(self, allowed: bool) -> None:
+        """Motion that stops leaves the still picture, except where it had given way to another program."""
+        self._motion_allowed = allowed
+        if (moves := allowed and not self.paused) == self.look.moves:
+            return
+        moving = [key for key, lane in self.lanes.items() if lane.projector.in_step]
+        self.step = 0
+        self.set_look(moves=moves)
+        self.enqueue(Cause.RETURN, moving)
 
     def leave_to_others(self, zones: Sequence[ZoneReport]) -> None:
         if zones:
@@ -152,6 +164,7 @@ class Engine(Context):
     async def finish(self) -> None:
         """Before the process ends: a mode must get its colours, and a final frame its repeats."""
         self.resident = False
+        self.allow_motion(False)
         now = self.clock.monotonic()
         if any(
             lane.applying or lane.debt.repeats or lane.debt.busy_until > now for lane in self.lanes.values()

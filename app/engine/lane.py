@@ -10,6 +10,7 @@ from app.engine.clock import Timer
 from app.engine.context import Context
 from app.engine.debt import Debt
 from app.engine.policy import Allowance, Cause, Order, Standing
+from app.engine.projector import Projector
 from app.engine.write_pass import WritePass
 from app.errors import Unreachable
 from app.hardware.link import NoReadback
@@ -32,6 +33,9 @@ class Lane:
         self.failure = ""  # Holdlight's own, which stands until a pass succeeds
         self.refused = False  # the last write did not hold
         self._stale = self._closed = False
+        self.projector = Projector(channel, debt)
+        self._frame_follows = False  # the next read
+        self._routine = False  # nobody has asked for that read, so it is no news if all is well
         self._read_at = 0.0
         self._timers: dict[str, Timer] = {}
 
@@ -54,12 +58,27 @@ class Lane:
 
     def look_again(self) -> None:
         """The lane does not come to rest before a read that is asked for after this call."""
-        self._stale = True
+        self._stale, self._routine = True, False
         self.start()
+
+    def move(self, read_first: bool) -> None:
+        """Sends the next frame of its motion, unless anything else is going on."""
+        debt = self.debt
+        busy = self.task or debt.waiting or "push" in self._timers
+        if busy or self.unknown or self.failure or debt.slept or not self.projector.in_step:
+            return
+        if self.channel.link.pushes and not read_first:
+            self.projector.send(self._context.step)
+            return
+        # A server that announces nothing is read before each frame: its list or the colours may have changed.
+        self.look_again()
+        self._frame_follows, self._routine = True, not read_first
 
     def pushed(self) -> None:
         """Pushes can arrive out of step with replies, so one is only a reason to read."""
         if self.task or "push" in self._timers or not self.channel.link.contradicts(self.device):
+            return
+        if self.projector.accounts_for_the_push():
             return
         every = READ_PUSHED_SECONDS_WATCHED if self._context.watched else READ_PUSHED_SECONDS
         if (wait := self._read_at + every - self._context.clock.monotonic()) > 0:
@@ -76,7 +95,7 @@ class Lane:
             self.task.cancel()
 
     async def _work(self) -> None:
-        before = self.device, self.unknown, self.applying
+        before, moved = (self.device, self.unknown, self.applying), self.projector.in_step
         try:
             await self._work_off()
             self.unknown = ""
@@ -90,11 +109,17 @@ class Lane:
             self.debt.running, self.debt.repeats = set(), []
         finally:
             self.task = None
-        if self.failure or before != (self.device, self.unknown, False):
+        routine, self._routine, self._frame_follows = self._routine, False, False
+        if self.failure or self._is_news(before, moved, routine):
             self._context.changed()
         if not self.unknown:
             self._await_repeat()
             self.pushed()
+
+    def _is_news(self, before: tuple[Device, str, bool], moved: bool, routine: bool) -> bool:
+        if moved and not self.unknown and not self.projector.in_step:
+            return True  # even an unchanged readback is wrong, once the frames have gone on without it
+        return before != (self.device, self.unknown, False) and not (routine and moved and not self.unknown)
 
     async def _work_off(self) -> None:
         while True:
@@ -109,6 +134,10 @@ class Lane:
         self._stale, before = False, self.device
         if await self.channel.read() != before:
             self._notice_rival()
+        undisturbed = not (self.debt.waiting or self.channel.link.contradicts(self.device))
+        if self._frame_follows and undisturbed and self.projector.in_step:
+            self._frame_follows = False
+            self.projector.send(self._context.step)
 
     def _notice_rival(self) -> None:
         """A change that leaves our own zones as they should be is none of our business."""

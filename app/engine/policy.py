@@ -105,6 +105,7 @@ ALL_PER_DAY = 200
 WAKE_ROUNDS = ((0.0, Cause.WAKE), (3.0, Cause.WAKE), (7.0, Cause.WAKE_OVER))
 ABSENCE_LASTS_SECONDS = 120
 FADE_SECONDS = 0.3
+MOTION_FRAMES_PER_SECOND = 26  # the least that looks smooth, with a little to spare
 # Below protocol 6, what arrives while a slow device is being written is remembered and never sent.
 REPEAT_AFTER_SECONDS = (0.3, 0.9)
 QUICK_REPEAT_AFTER_SECONDS = (0.01, 0.02)

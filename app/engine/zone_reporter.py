@@ -59,7 +59,7 @@ class ZoneReporter:
             unsent=bool(debt.resend),
             slept=debt.slept,
             refused=lane.refused,
-            sent=self._engine.records.was_sent(lane.key, target),
+            sent=(bool(target.movements) and debt.written) or self._engine.records.was_sent(lane.key, target),
         )
         inputs = (lane.device, layouts, target, look, progress)
         if lane.key not in self._judged or self._judged[lane.key][0] != inputs:

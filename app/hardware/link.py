@@ -123,6 +123,14 @@ class Link:
         if self.pushes:
             self._unacknowledged[handle] += len(writes)
 
+    def write_passing(self, handle: int, writes: Sequence[Write]) -> None:
+        """For a frame that nobody waits on. It gives up on any acknowledgement that is still owed."""
+        self._unacknowledged[handle] = 0
+        self.write(handle, writes)
+
+    def owes_acknowledgement(self, handle: int) -> bool:
+        return self._unacknowledged[handle] > 0
+
     async def acknowledged(self, handle: int, seconds: float) -> bool:
         """Whether the server got round to every write in time. It says nothing of what came of them."""
         if not self._unacknowledged[handle]:
@@ -140,6 +148,11 @@ class Link:
         """Whether anything pushed since the last read or write differs from this readback."""
         pushed = self._pushed_colours.get(device.handle, device.colours)
         return device.handle in self._redescribed or pushed != device.colours
+
+    def recoloured(self, device: Device) -> bytes | None:
+        """The colours last pushed since the last read or write, if nothing else has changed."""
+        pushed = self._pushed_colours.get(device.handle, b"")
+        return None if device.handle in self._redescribed or len(pushed) != len(device.colours) else pushed
 
     def rescan(self) -> None:
         """Servers below protocol 5 cannot."""

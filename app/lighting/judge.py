@@ -16,10 +16,12 @@ from app.lighting.report import Layout, State, Why, ZoneReport
 from app.lighting.rig import BUILT_IN
 from app.lighting.sizes import sizes_of
 from app.lighting.stage import Stage
+from app.lighting.styles import Motion
 from app.lighting.target import Look, Target
 from app.lighting.traits import Traits
 
 CANNOT_CONFIRM = "this server cannot confirm it"
+HOLDS_STILL = "holds still, to spare its flash memory"
 
 
 class Progress(Struct, frozen=True):
@@ -140,7 +142,10 @@ def _compared(layout: Layout, device: Device, zone: Zone, target: Target, look: 
             reason += ", but it shares its device's mode"
         return Finding(State.UNMANAGED, reason)
     if wanted and wanted.colours:
-        return Finding(State.IN_SYNC, wanted.remark)
+        held = (
+            target.wears_flash and look.moves and look.scene.motion is not Motion.NONE and any(wanted.colours)
+        )
+        return Finding(State.IN_SYNC, wanted.remark or (HOLDS_STILL if held else ""))
     if zone.size:
         return Finding(State.UNMANAGED, "nothing declared yet")
     if not layout.sizes.resizable:

@@ -1,6 +1,6 @@
 """Decides the next writes from what readback shows to be wrong: sizes, then modes, then colours."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec import Struct
 from app.lighting.compare import colours_differ, mode_difference
 from app.lighting.device import Device, Mode
 from app.lighting.target import Target
+from app.lighting.traits import Traits
 
 
 class Resize(Struct, frozen=True):
@@ -72,10 +73,15 @@ def mode_writes(device: Device, target: Target, resend: bool = False) -> list[Wr
 def colour_writes(device: Device, target: Target, resend: bool) -> list[Write]:
     frames = target.frames
     wrong = [index for index in frames if resend or colours_differ(device, device.zones[index], target)]
-    if not wrong:
-        return []
-    if target.traits.zone_writes and any(zone.slots and zone.index not in frames for zone in device.zones):
-        return [SetColours(frames[index], index) for index in wrong]
+    return frame_writes(device, frames, wrong, target.traits) if wrong else []
+
+
+def frame_writes(
+    device: Device, frames: Mapping[int, bytes], zones: Iterable[int], traits: Traits
+) -> list[Write]:
+    """What it takes to give these zones their frames."""
+    if traits.zone_writes and any(zone.slots and zone.index not in frames for zone in device.zones):
+        return [SetColours(frames[index], index) for index in zones]
     # Many drivers drop a zone write, so the zones that are left alone get the colours that they have.
     whole = b"".join([frames.get(zone.index) or device.colours_of(zone) for zone in device.zones])
     return [SetColours(whole + device.colours[len(whole) :])]

@@ -11,6 +11,7 @@ from app.engine.policy import Cause
 from app.engine.scenes import SceneKeeper
 from app.errors import BadInput
 from app.lighting.identity import answered
+from app.lighting.parts import renamed
 from app.lighting.refs import Ref
 from app.lighting.report import ZoneReport
 from app.lighting.rig import DeviceFacts, Rig
@@ -40,7 +41,9 @@ class RigEditor:
         if request.leds is not None:
             given["uncounted"] = False
         if request.parts:
-            places = {part.key: part.place for part in zones[0].layout.facts.parts}
+            old = zones[0].layout.facts.parts
+            new_keys = renamed(old, request.parts)
+            places = {new_keys.get(part.key, part.key): part.place for part in old}
             given["parts"] = tuple(
                 replace(part, place=part.place or places.get(part.key)) for part in request.parts
             )

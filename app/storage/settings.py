@@ -48,6 +48,7 @@ class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 class LightSettings(Section, frozen=True):
     server: Annotated[str, Meta(title="OpenRGB's address")] = "127.0.0.1:6742"
     fades: Annotated[bool, Meta(title="Fade between scenes")] = True
+    motion_on_battery: Annotated[bool, Meta(title="Keep moving on battery")] = True
 
     def __post_init__(self) -> None:
         try:

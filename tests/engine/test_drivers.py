@@ -15,6 +15,7 @@ from app.lighting.change import Change
 from app.lighting.choice import Effect
 from app.lighting.fixture import Fixture
 from app.lighting.report import State, Why
+from app.lighting.styles import Across
 from app.service.requests import (
     Doctor,
     EditDevices,
@@ -240,6 +241,7 @@ async def test_headers_that_are_lit_without_counting_show_the_whole_palette_on_a
         assert zone_of(report, "ARGB_V2_1").layout.facts.confirmed == {}
 
         await service.ask(EditZones(("ARGB_V2_1",), leds=16))
+        await apply(service, across=Across.ZONES)
     assert split_leds(light(machine, "ARGB_V2_1"))[::15] == [RED, BLUE]
 
 

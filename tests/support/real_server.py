@@ -88,10 +88,12 @@ class Strip(Witness):
     """A DDP strip. `shows` is its last frame."""
 
     def __init__(self):
+        self.frames = []
         super().__init__(("127.0.0.1", 0))
 
     def received(self, data, sender):
         self.shows = data[10:]
+        self.frames.append(self.shows)
 
 
 class Bulb(Witness):
@@ -117,16 +119,19 @@ class RealServer(contextlib.ExitStack):
         self._process = self.enter_context(contextlib.ExitStack())
         self._devices = 0
 
-    def configure(self, devices=(), debug=(), strip_leds=0, bulb=False):
+    def configure(self, devices=(), debug=(), strip_leds=0, bulb=False, second_strip=False):
         config = {"DebugDevices": {"CustomDevices": list(devices), "devices": list(debug)}}
         if strip_leds:
             self.strip = self.enter_context(contextlib.closing(Strip()))
             strip = {"name": "Strip", "ip": "127.0.0.1", "port": self.strip.port, "num_leds": strip_leds}
             config["DDPDevices"] = {"devices": [strip]}
+        if second_strip:
+            self.second_strip = self.enter_context(contextlib.closing(Strip()))
+            config["DDPDevices"]["devices"].append(strip | {"name": "Shelf", "port": self.second_strip.port})
         if bulb:
             self.bulb = self.enter_context(contextlib.closing(Bulb()))
             config["PhilipsWizDevices"] = {"devices": [{"ip": self.bulb.host}]}
-        self._devices = len(devices) + len(debug) + bool(strip_leds) + bulb
+        self._devices = len(devices) + len(debug) + [bool(strip_leds), second_strip, bulb].count(True)
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "OpenRGB.json").write_text(json.dumps(config))
         return self

@@ -33,6 +33,7 @@ class Notices:
 class Running:
     def __init__(self, service, clock):
         self._service, self._clock = service, clock
+        self.on_battery = False
         self.ask, self.subscribe, self.notices = service.ask, service.subscribe, Notices()
 
     @property
@@ -75,7 +76,12 @@ class Running:
             self._on_wallpaper = on_change
             await session.follow_wallpaper(on_change, named, monitor)
 
-        desktop = Session(self.notices, watch_power=watch_power, follow_wallpaper=follow_wallpaper)
+        desktop = Session(
+            self.notices,
+            on_battery=lambda: self.on_battery,
+            watch_power=watch_power,
+            follow_wallpaper=follow_wallpaper,
+        )
         await self._service.start(desktop)
 
     async def put_up_wallpaper(self, colour):

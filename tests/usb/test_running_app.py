@@ -2,6 +2,8 @@
 
 import asyncio
 
+from app.desktop.places import find_places
+from app.service.local_socket import address_file
 from tests.support.desktop import fake_logind
 from tests.support.product import holdlight
 from tests.support.system import until
@@ -73,3 +75,16 @@ async def test_the_app_relights_every_device_after_a_wake(plug_in, bus, home):
             # A device that wears flash is written once, ten seconds later.
             await expect_everywhere(devices, "after a wake", GREEN, timeout=25)
             assert await until(lambda: all_in_sync(devices))
+
+
+async def test_motion_costs_a_device_that_saves_to_flash_no_packet(plug_in, home):
+    free, saving = await plug_in(models.LIGHTING_NODE, models.POLYCHROME_BOARD)
+    await holdlight("apply", "red")
+    with tray_app(home / "log", "watch"):
+        await until(address_file(find_places()).exists, 30)
+        await holdlight("status")
+        await expect_everywhere([saving], "still", RED)
+        before, start = len(saving.log.packets()), len(free.log.packets())
+        await holdlight("apply", "--motion", "breathe", "--speed", "100")
+        await until(lambda: len({str(shown) for shown in free.history(free.zones[0], start)}) > 20)
+        assert len(saving.log.packets()) == before

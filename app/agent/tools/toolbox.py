@@ -200,5 +200,5 @@ class Toolbox:
         while report.in_state(State.APPLYING) and time.monotonic() < deadline:
             await asyncio.sleep(0.03)
             report = (await self.door.ask(requests.Status())).report
-        self.report = report
-        return report
+        self.report = report.held_still()
+        return self.report

@@ -7,6 +7,7 @@ from app.agent.looks import shows
 from app.agent.text import as_data, plain
 from app.lighting.report import Report, State, ZoneReport
 from app.lighting.rig import ref_of
+from app.lighting.styles import Motion
 
 MOST_ROWS = 60
 LONGEST_NAME = 100
@@ -23,6 +24,7 @@ def view(report: Report, only: Iterable[ZoneReport] | None = None) -> dict[str, 
     extras = {
         "palette_from": "" if source.kind == "hand" else name(f"{source.kind} {source.name}"),
         "overlay": report.overlays.describe(),
+        "motion": "" if scene.motion is Motion.NONE else scene.motion,
         "paused": report.paused,
         "no_connection": report.problem,
         "rows_left_out": max(0, len(rows) - MOST_ROWS),

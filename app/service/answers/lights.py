@@ -8,6 +8,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from app.automations.drift import DriftWatch
+from app.automations.motion import Animator
 from app.automations.night import NightHours
 from app.automations.registry import Automations
 from app.automations.wallpaper import WallpaperFollower
@@ -19,8 +20,9 @@ from app.errors import BadInput
 from app.lighting.change import Change, changed
 from app.lighting.refs import Ref
 from app.lighting.report import counted
-from app.lighting.scene import Source
+from app.lighting.scene import Scene, Source
 from app.lighting.select import devices_of, select
+from app.lighting.styles import Motion
 from app.service import requests
 from app.service.answers.readback import Readback
 from app.service.library import Library
@@ -119,12 +121,18 @@ class LightsAnswers:
             return replace(
                 outcome, superseded=True, message="A newer scene was declared before this one was confirmed."
             )
-        own = [choice for choice in scene.zones.values() if choice.stands_alone]
-        if change.colours and own and not refs:
-            return replace(
-                outcome, message=f"Own choices stay for {counted(len(own), 'zone')}; --follow drops them."
-            )
-        return outcome
+        return replace(outcome, message=self._remark_on(scene, change, whole_pc=not refs))
+
+    def _remark_on(self, scene: Scene, change: Change, whole_pc: bool) -> str:
+        remarks = []
+        own = [choice for choice in scene.zones.values() if choice.stands_alone or choice.keys]
+        if change.colours and own and whole_pc:
+            remarks.append(f"Own choices stay for {counted(len(own), 'zone')}; --follow drops them.")
+        if scene.motion is not Motion.NONE and scene.power:
+            remarks.append(self._automations.the(Animator).why_still)
+        if scene.motion is Motion.FLOW and len(set(scene.palette)) == 1:
+            remarks.append("A palette of one colour has nothing to flow; breathe and wave move it.")
+        return " ".join(filter(None, remarks))
 
     async def _palette_of(self, path: Path) -> tuple[str, ...]:
         picture = await picture_of(path, self._cache)

@@ -1,0 +1,8 @@
+"""Whether the computer runs on its battery."""
+
+
+def on_battery() -> bool:
+    import psutil
+
+    battery = psutil.sensors_battery()  # type: ignore[no-untyped-call]
+    return battery is not None and battery.power_plugged is False

@@ -1,0 +1,53 @@
+"""Sends one device the frames of its motion, for as long as nobody else writes to it."""
+
+from msgspec.structs import replace
+
+from app.engine.channel import Channel
+from app.engine.debt import Debt
+from app.lighting.device import Device
+from app.lighting.plan import frame_writes, plan
+from app.lighting.target import Target
+
+MOST_UNANSWERED = 12  # frames skipped for one acknowledgement, which the server may have stranded
+
+
+class Projector:
+    def __init__(self, channel: Channel, debt: Debt) -> None:
+        self._channel, self._debt = channel, debt
+        self._judged: tuple[Target, bool] | None = None
+        self._heard: tuple[Device, Device] | None = (
+            None  # a readback, and that with the latest pushed colours
+        )
+        self._skipped = 0
+
+    @property
+    def in_step(self) -> bool:
+        """Whether it moves, and the last read found it as it should be. Otherwise motion gives way."""
+        if not self._channel.may_move or not (target := self._channel.target()).movements:
+            return False
+        if not self._judged or self._judged[0] is not target:
+            self._judged = target, not plan(self._channel.device, target)
+        return self._judged[1]
+
+    def accounts_for_the_push(self) -> bool:
+        """The server announces our own frames too, and those need no read."""
+        channel = self._channel
+        colours = channel.link.recoloured(channel.device)
+        if not (channel.reel and colours):
+            return False
+        self._heard = channel.device, replace(channel.device, colours=colours)
+        return channel.reel.explains(self._heard[1])
+
+    def send(self, step: int) -> None:
+        """A device that is still busy with the last frame misses this one, so nothing queues."""
+        channel, debt = self._channel, self._debt
+        if channel.link.owes_acknowledgement(channel.device.handle) and self._skipped < MOST_UNANSWERED:
+            self._skipped += 1
+            return
+        self._skipped = 0
+        if channel.reel and (frames := channel.reel.advance(step)):
+            # Zones that are left alone get the colours that they were last known to have.
+            latest = self._heard[1] if self._heard and self._heard[0] is channel.device else channel.believed
+            writes = frame_writes(latest, frames, channel.reel.still.movements, channel.reel.still.traits)
+            channel.link.write_passing(latest.handle, writes)
+            debt.repeats = []

@@ -1,0 +1,149 @@
+"""Motion moves what is free to write, stays confirmed, and gives way."""
+
+import pytest
+
+from app.agent.assistant import Assistant
+from app.colour.led import split_leds
+from app.desktop.power import PowerEvent
+from app.hardware.simulator.catalogue import build
+from app.lighting.report import State
+from app.lighting.styles import Motion
+from app.service.requests import EditZones, Pause, Restore, Status
+from tests.support.product import (
+    BLACK,
+    GREEN,
+    RED,
+    all_show,
+    apply,
+    board,
+    light,
+    rival_writes,
+    serving,
+    simulated,
+)
+from tests.support.system import until
+
+both_protocols = pytest.mark.parametrize("protocol", [4, 6])
+
+
+async def moves(machine, frames=6, zone=None):
+    seen = set()
+    await until(lambda: seen.add(light(machine, zone)) or len(seen) > frames)
+    return seen
+
+
+@both_protocols
+@pytest.mark.parametrize("motion", [Motion.FLOW, Motion.BREATHE, Motion.WAVE])
+async def test_it_moves_stays_in_sync_and_spares_slow_and_wearing_devices(protocol, motion):
+    keyboard, stick, gpu, states = build("g810"), build("ene"), build("zotac"), set()
+    async with simulated([keyboard, stick, gpu], protocol) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue", motion=motion, speed=100)
+        service.subscribe(lambda: states.add(service.report.state))
+        keyboard.received, stick.received, gpu.received = [], [], []
+        await moves(keyboard, frames=20)
+        reply = await service.ask(Status())
+        assert (reply.exit_status, [bool(zone.still) for zone in reply.report.zones]) == (
+            0,
+            [True, True, False],
+        )
+        assert 0 < len(stick.received) <= len(keyboard.received) / 2 and gpu.received == []
+        assert states <= {State.IN_SYNC} and service.notices.shown == []
+
+
+@both_protocols
+@pytest.mark.parametrize("change", ["colours", "mode"])
+async def test_it_gives_way_on_that_device_alone_until_restored(protocol, change):
+    keyboard, mouse = build("g810"), build("mouse")
+    async with simulated([keyboard, mouse], protocol) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue", motion=Motion.BREATHE, speed=100)
+        await moves(keyboard)
+
+        def rival_is_noticed():
+            if change == "mode":
+                keyboard.run_mode(keyboard.reported.modes[-1].name)
+                simulator.announce(keyboard)
+            else:
+                rival_writes(simulator, keyboard)
+            return service.report.zones[0].state is State.DRIFTED
+
+        await until(rival_is_noticed)
+        keyboard.received = []
+        await moves(mouse, frames=10)
+        assert keyboard.received == [] and service.report.zones[1].state is State.IN_SYNC
+        assert (await service.ask(Restore())).exit_status == 0
+        await moves(keyboard)
+
+
+async def test_frames_that_the_server_drops_are_not_confirmed_for_long():
+    keyboard = build("g810")
+    async with simulated([keyboard]) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue", motion=Motion.FLOW, speed=100)
+        keyboard.faults.ignored = 1
+        await until(lambda: service.report.state is State.DRIFTED)
+
+
+async def test_it_stops_while_dark_paused_or_on_battery(clock):
+    keyboard = build("g810")
+    async with simulated([keyboard]) as simulator, serving(simulator, clock=clock) as service:
+        await service.set("sleep", off_on_lock=True)
+        await apply(service, "red", motion=Motion.BREATHE, speed=100)
+
+        async def rests_on(colour):
+            await until(lambda: all_show([keyboard], colour))
+            await service.let_pass(2)
+            keyboard.received = []
+            await service.let_pass(60)
+            assert (keyboard.received, service.report.state) == ([], State.IN_SYNC)
+            assert all_show([keyboard], colour)
+
+        async def unplug(on_battery):
+            service.on_battery = on_battery
+            await service.set("lights", motion_on_battery=False)
+            await service.let_pass(30)
+
+        for stop, colour, go_on in (
+            (apply(service, power=False), BLACK, apply(service, power=True)),
+            (service.power(PowerEvent.LOCK), BLACK, service.power(PowerEvent.UNLOCK)),
+            (service.ask(Pause()), RED, service.ask(Pause(False))),
+            (unplug(on_battery=True), RED, unplug(on_battery=False)),
+        ):
+            await moves(keyboard)
+            await stop
+            await rests_on(colour)
+            await go_on
+        await moves(keyboard)
+
+
+@both_protocols
+async def test_a_zone_that_is_left_alone_keeps_what_its_owner_gives_it(protocol):
+    machine = board(ARGB_V2_1=1, ARGB_V2_2=16)
+    async with simulated([machine], protocol) as simulator, serving(simulator) as service:
+        await apply(service, "white")
+        await service.ask(EditZones(("ARGB_V2_1",), ignore=True))
+        await apply(service, "red", "blue", motion=Motion.WAVE, speed=100)
+        await moves(machine, zone="ARGB_V2_2")
+
+        async def holds():
+            rival_writes(simulator, machine)
+            await moves(machine, zone="ARGB_V2_2")
+            return light(machine, "ARGB_V2_1") == GREEN
+
+        await until(holds)
+        assert not service.report.in_state(State.DRIFTED)
+
+
+async def test_keys_hold_their_colour_while_the_rest_flows():
+    keyboard = build("g810")
+    async with simulated([keyboard]) as simulator, serving(simulator) as service:
+        await apply(service, "green", "blue", motion=Motion.FLOW, speed=100)
+        await apply(service, "red", zone="keyboard", keys=("arrows",))
+        assert {split_leds(frame).count(RED) for frame in await moves(keyboard)} == {4}
+
+
+async def test_the_assistant_judges_by_the_picture_and_not_by_the_moment():
+    keyboard = build("g810")
+    async with simulated([keyboard]) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue", brightness=50, motion=Motion.BREATHE, speed=100)
+        for words in ("a bit brighter", "a bit dimmer") * 2:
+            await moves(keyboard, frames=8)
+            assert (await Assistant(service).turn(words)).verdict == "verified"
