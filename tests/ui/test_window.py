@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAccessible, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QColorDialog, QLabel, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMessageBox, QWidget
 
 from app.desktop import autostart
 from app.desktop.places import find_places
@@ -113,9 +113,8 @@ async def test_sliders_swatches_power_and_undo():
         await until(lambda: service.report.scene.brightness == 100)
 
         await click(window, "Colour 1, #ff0000")
-        dialog = window.findChild(QColorDialog)
-        dialog.setCurrentColor("#0000ff")
-        dialog.accept()
+        await click(window, "Blue")
+        await click(window, "Done")
         await until(lambda: light(stick) == BLUE * 8)
         await click(window, "Lights off")
         await until(lambda: light(stick) == BLACK * 8 and visible_button(window, "Lights on"))

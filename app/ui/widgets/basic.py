@@ -22,6 +22,7 @@ from app.ui.widgets.plain_text import literal
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
+KEY_PAUSE_MS = 350  # a value that keys change is declared once they have rested this long
 Item = QWidget | QLayout | None
 
 

@@ -19,6 +19,8 @@ class Theme:
     line: str
     text: str
     muted: str
+    faint: str  # what is disabled
+    chosen: str  # behind what is selected
     accent: str
     on_accent: str
     good: str
@@ -44,6 +46,8 @@ DARK = Theme(
     line="#333847",
     text="#e9ebf2",
     muted="#9aa1b5",
+    faint="#5a6072",
+    chosen="#333a5e",
     accent="#8f9dff",
     on_accent="#10121a",
     good="#4cd38a",
@@ -57,6 +61,8 @@ LIGHT = Theme(
     line="#d5d9e5",
     text="#1a1d27",
     muted="#5d6478",
+    faint="#a6abba",
+    chosen="#d9ddfa",
     accent="#4653d6",
     on_accent="#ffffff",
     good="#12793f",
