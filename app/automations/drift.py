@@ -5,19 +5,19 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 
 from app.automations.base import Automation, Kind, Means
+from app.automations.drift_words import LISTED, body, headline
 from app.automations.job import Job
 from app.desktop.notifications import Notifier
 from app.desktop.session import Session
 from app.engine.policy import Cause
 from app.errors import HoldlightError
-from app.lighting.report import Report, State, Why, ZoneReport, counted
+from app.lighting.report import Report, State, Why, ZoneReport
 from app.lighting.rig import device_of
 
 RESTORES_PER_MINUTE = 3
 CALM_SECONDS = 0.5  # an effect may pass through the declared colours, so an episode ends only after this
 GATHER_SECONDS = 0.1  # one write changes the report several times, and only the last matters here
 UPDATE_SECONDS = 0.1
-LISTED = 4
 SNOOZED_UNTIL = "snoozed_until"
 
 
@@ -129,10 +129,9 @@ class DriftWatch(Automation):
 
     async def _notify(self, wrong: list[ZoneReport]) -> None:
         engine = self._engine
-        title, actions = f"{counted(len(wrong), 'zone')} missing", {}
-        if drifted := [zone for zone in wrong if zone.state is State.DRIFTED]:
-            word = "contested" if any(zone.id in self._contested for zone in wrong) else "drifted"
-            title = f"{counted(len(drifted), 'zone')} {word}"
+        title = headline(wrong, contested=any(zone.id in self._contested for zone in wrong))
+        actions = {}
+        if any(zone.state is State.DRIFTED for zone in wrong):
             actions = {
                 "Restore": self._button(lambda: engine.enqueue(Cause.REQUEST)),
                 "Keep theirs": self._button(
@@ -144,7 +143,7 @@ class DriftWatch(Automation):
             title += " (demo)"
         try:
             if self._notifier:
-                await self._notifier.show(title, "\n".join(_lines(wrong)), actions)
+                await self._notifier.show(title, body(wrong), actions)
         except HoldlightError as problem:
             self._set_problem(str(problem))
         else:

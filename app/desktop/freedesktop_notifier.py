@@ -18,10 +18,12 @@ SERVER = Remote(
 )
 DISMISSED_BY_OWNER = 2
 NEVER_EXPIRES = 0
+CLICK = "default"  # the action of a click on the notification itself
 
 
 class FreedesktopNotifier:
-    def __init__(self) -> None:
+    def __init__(self, on_click: Callable[[], None] | None = None) -> None:
+        self._on_click = on_click
         self._bus: Bus | None = None
         self._turn = asyncio.Lock()
         self._id = 0
@@ -56,6 +58,9 @@ class FreedesktopNotifier:
             body = html.escape(body, quote=False)
         # The prefix keeps a label from being taken for a key with a meaning, such as "default".
         self._actions = {f"button:{_sendable(label)}": action for label, action in actions.items()}
+        offered = [text for key in self._actions for text in (key, key.removeprefix("button:"))]
+        if self._on_click:
+            offered += [CLICK, "Open Holdlight"]
         self._answered = False
         self._id = await bus.call(
             SERVER,
@@ -66,7 +71,7 @@ class FreedesktopNotifier:
             resource("icons/holdlight.svg").as_uri(),
             _sendable(title),
             _sendable(body),
-            [text for key in self._actions for text in (key, key.removeprefix("button:"))],
+            offered,
             {"desktop-entry": Variant("s", "holdlight")},
             NEVER_EXPIRES,
         )
@@ -90,6 +95,8 @@ class FreedesktopNotifier:
             return
         elif signal.member == "NotificationClosed":
             self._id, self._dismissed = 0, signal.body[1] == DISMISSED_BY_OWNER and not self._answered
+        elif signal.body[1] == CLICK and self._on_click:
+            asyncio.get_running_loop().call_soon(self._on_click)
         elif action := self._actions.get(signal.body[1]):
             self._answered = True
             asyncio.get_running_loop().call_soon(action)

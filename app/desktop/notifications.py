@@ -17,10 +17,10 @@ class Notifier(Protocol):
     async def close(self) -> None: ...
 
 
-def native_notifier() -> Notifier | None:
+def native_notifier(on_click: Callable[[], None] | None = None) -> Notifier | None:
     """The desktop's own notifications, or None where only the tray icon can show one."""
     if sys.platform == "linux":
         from app.desktop.freedesktop_notifier import FreedesktopNotifier
 
-        return FreedesktopNotifier()
+        return FreedesktopNotifier(on_click)
     return None

@@ -92,15 +92,13 @@ class Shell:
     async def start(self, start_service: Callable[[Session], Awaitable[None]], at_login: bool) -> None:
         await asyncio.sleep(ICON_SECONDS)
         self.actions.tasks.start("tray host", watch_tray_host(self.tray.appear))
-        await start_service(Session(native_notifier() or TrayNotifier(self.tray), at_login))
+        await start_service(Session(native_notifier(self.open_window) or TrayNotifier(self.tray), at_login))
         self.window.ensurePolished()  # so that the first click finds it ready
         if at_login:
             for _ in range(PANEL_SECONDS):
                 if not QSystemTrayIcon.isSystemTrayAvailable():
                     await asyncio.sleep(1)
-        report = self.actions.now.report
-        needs_owner = report.demo or report.revision is None or report.protocol is None
-        if not QSystemTrayIcon.isSystemTrayAvailable() or (needs_owner and not at_login):
+        if not at_login or not QSystemTrayIcon.isSystemTrayAvailable():
             self.open_window()
 
     def open_window(self) -> None:

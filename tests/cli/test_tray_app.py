@@ -33,8 +33,6 @@ async def test_click_drop_drift_notify_restore(openrgb, bus, screen, home):
     async with window_manager(), panel(), real_dunst(home) as dunst:
         with tray_app(home / "log") as app:
             await until(tray_has_icon, 30)
-            assert not await shown("^Holdlight$")
-            await click_tray()
             window = await until(lambda: shown("^Holdlight$"))
             await xdotool("windowactivate", "--sync", window, "key", "ctrl+w")
             await until(lambda: LIGHT.good not in colours_on_screen())
@@ -52,7 +50,7 @@ async def test_click_drop_drift_notify_restore(openrgb, bus, screen, home):
                 strip.leds[3].set_color(RGBColor(0, 255, 0))
             await until(lambda: {LIGHT.warning, "#00ff00"} <= colours_on_screen())
             await until(dunst.showing)
-            assert "Strip: 1 of 12 LEDs differ" in str(dunst.received)
+            assert "Strip: not as you set it" in str(dunst.received)
 
             await dunst.click("Restore")
             await until(lambda: openrgb.strip.shows == BLUE * 12 and LIGHT.warning not in colours_on_screen())
@@ -68,7 +66,7 @@ async def test_a_tray_launch_takes_over_from_watch_and_a_second_raises_the_first
     async with window_manager(), panel():
         with running(HOLDLIGHT, "watch") as watch:
             await until(address_file(find_places()).exists, 30)
-            with tray_app(home / "log") as app:
+            with tray_app(home / "log", "--at-login") as app:
                 assert await asyncio.to_thread(watch.wait, 30) == 0
                 await until(tray_has_icon, 30)
                 assert (await holdlight()).status == 0

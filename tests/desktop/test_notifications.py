@@ -4,7 +4,7 @@ import pytest
 
 from app.desktop.notifications import native_notifier
 from app.errors import HoldlightError
-from tests.support.desktop import on_bus, real_dunst
+from tests.support.desktop import command, on_bus, real_dunst
 from tests.support.system import until
 
 
@@ -73,3 +73,13 @@ async def test_servers_come_and_go_and_a_plain_one_gets_no_escapes(bus, notifier
 async def test_no_bus_is_an_error(notifier):
     with pytest.raises(HoldlightError, match="session bus cannot be reached"):
         await notifier.show("title", "body", {})
+
+
+async def test_the_default_action_opens_the_window(dunst):
+    opened = []
+    notifier = native_notifier(on_click=lambda: opened.append(True))
+    await notifier.show("title", "body", {"Restore": lambda: None})
+    await until(dunst.showing)
+    await command("dunstctl", "action")
+    await until(lambda: opened)
+    await notifier.close()

@@ -197,7 +197,7 @@ async def test_the_owner_stepping_in_ends_a_contest(clock):
         while not service.notices.shown:
             rival_writes(simulator, stick)
             await service.let_pass(1)
-        assert service.notices.shown[0][0] == "1 zone contested"
+        assert service.notices.shown[0][0] == "Something keeps changing your lights"
         await service.ask(Restore())
         rival_writes(simulator, stick)
         await until(lambda: light(stick) == RED * 8)

@@ -149,10 +149,10 @@ async def test_another_program_is_not_fought_and_is_told_of_once(protocol, clock
         await until(lambda: service.notices.shown)
         await service.let_pass(12)  # past the repeats of the final frame
         assert light(first)[:3] == GREEN
-        assert service.notices.shown == [("1 zone drifted", "ENE DRAM 1: 1 of 8 LEDs differ")]
+        assert service.notices.shown == [("Something changed your lights", "ENE DRAM 1: not as you set it")]
 
         rival_writes(simulator, second)
-        await until(lambda: service.notices.shown[-1][0] == "2 zones drifted")
+        await until(lambda: len(service.notices.shown[-1][1].splitlines()) == 2)
         service.notices.actions["Restore"]()
         await until(lambda: all_show([first, second], RED) and not service.snapshot.drifted_since)
         assert not service.notices.visible
@@ -178,7 +178,7 @@ async def test_automatic_restore_gives_up_on_a_contested_zone(clock):
         await until(lambda: service.notices.shown)
         await service.let_pass(12)
         assert ([title for title, _ in service.notices.shown], light(stick)[:3]) == (
-            ["1 zone contested"],
+            ["Something keeps changing your lights"],
             GREEN,
         )
 

@@ -176,7 +176,10 @@ async def test_an_effects_program_gets_one_notification_and_can_keep_its_zone():
             keyboard.set_colours(0, bytes((0, frame, 200)) * (117 - frame))
             simulator.announce(keyboard, colours_only=True)
             await asyncio.sleep(1 / 30)
-        assert ([title for title, _ in service.notices.shown], keyboard.received) == (["1 zone drifted"], [])
+        assert ([title for title, _ in service.notices.shown], keyboard.received) == (
+            ["Something changed your lights"],
+            [],
+        )
 
         service.notices.actions["Keep theirs"]()
         await in_sync(service)

@@ -17,9 +17,10 @@ from app.ui.actions import Actions
 from app.ui.pages.zone_choice import ZoneChoice
 from app.ui.pages.zone_list import ZoneList
 from app.ui.widgets.basic import STRETCH, button, column, holder, label, row, scrolling, set_role
-from app.ui.widgets.fields import choice_field, form, number_field, switch_field, text_field
+from app.ui.widgets.fields import Folded, choice_field, form, number_field, switch_field, text_field
 
 WRITES = {"": "Go by its driver", "free": "Never wears", "wearing": "Wears"}
+EVERYDAY = ("name", "group", "ignore")
 
 
 class ZonePage(QWidget):
@@ -33,7 +34,8 @@ class ZonePage(QWidget):
         self.back = button("‹ All zones", self.closed.emit)
         self._title, self._state = label(role="heading", wrap=True), ZoneList()
         self._state.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._seen = label(role="muted", wrap=True)
+        self._seen, self._technical = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self._technical.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._take_back = button("Take back", lambda: actions.send(TakeBack((self.id,))), "primary")
         self._forget = button("Forget it", lambda: actions.send(Forget((self.id,))))
         self._blink = button("Blink", lambda: actions.send(Identify((self.id,))))
@@ -41,14 +43,14 @@ class ZonePage(QWidget):
         self.choice = ZoneChoice(actions)
         zone, device = self._edit_zone, self._edit_device
         self.zone_fields = {
-            "name": text_field("Name", partial(zone, "name")),
+            "name": text_field("Name", partial(zone, "name"), "Such as Front fans"),
             "leds": number_field("LEDs", partial(zone, "leds"), least=0, most=65535),
             "order": choice_field(
                 "Channel order", partial(zone, "order"), {order: order for order in ORDERS}
             ),
             "white": text_field("White", self._edit_white, "#ffffff"),
             "parts": text_field("Parts", self._edit_parts, "Top=16, Middle=16, Bottom=-16"),
-            "group": text_field("Group", partial(zone, "group")),
+            "group": text_field("Group", partial(zone, "group"), "Such as Fans"),
             "note": text_field("Note", partial(zone, "note")),
             "reverse": switch_field("Run colours from the far end", partial(zone, "reverse")),
             "ignore": switch_field("Leave this zone alone", partial(zone, "ignore")),
@@ -68,18 +70,32 @@ class ZonePage(QWidget):
             "writes": choice_field("Flash memory", partial(device, "writes"), WRITES),
             "ignore": switch_field("Leave this device alone", partial(device, "ignore")),
         }
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        technical = [field for name, field in self.zone_fields.items() if name not in EVERYDAY]
         facts = row(
-            column(label("This zone", "heading"), form([*self.zone_fields.values()]), STRETCH),
-            column(label("Its device", "heading"), form([*self.device_fields.values()]), self._seen, STRETCH),
+            column(label("This zone", "heading"), form(technical), STRETCH),
+            column(label("Its device", "heading"), form([*self.device_fields.values()]), STRETCH),
             spacing=24,
         )
+        self.advanced = Folded("Advanced", holder(column(facts, self._technical)))
+        names = row(form([self.zone_fields["name"]]), form([self.zone_fields["group"]]), spacing=24)
         top = row(self.back, self._title, self._take_back, self._forget, self._blink, self._set_up)
         for layout, stretched in ((top, (1,)), (facts, (0, 1))):
             for index in stretched:
                 layout.setStretch(index, 1)
-        self.setLayout(
-            column(scrolling(holder(column(top, self._state, self.choice, facts, STRETCH, spacing=10), 10)))
+        page = column(
+            top,
+            self._state,
+            column(label("What it shows", "heading"), self.choice, spacing=6),
+            column(label("What it is", "heading"), names, self._seen, spacing=6),
+            self.zone_fields["ignore"].widget,
+            self.advanced,
+            STRETCH,
+            spacing=14,
         )
+        self.setLayout(column(scrolling(holder(page, 10))))
 
     def draw(self, now: Snapshot) -> None:
         report = now.report
@@ -91,7 +107,9 @@ class ZonePage(QWidget):
         self._title.setText(layout.title)
         self._state.show_report(report.only([self.id]), {})
         self._state.fit_rows()
-        self._seen.setText(_provenance(zone))
+        self._seen.setText(_advice(zone))
+        self._seen.setVisible(bool(self._seen.text()))
+        self._technical.setText(_provenance(zone))
         self._take_back.setVisible(zone.theirs)
         self._forget.setVisible(zone.state.absent)
         for needs_device in (self._blink, self._set_up):
@@ -130,9 +148,17 @@ def _provenance(zone: ZoneReport) -> str:
     layout = zone.layout
     seen = ", ".join(f"{name} ({day})" for name, day in layout.facts.confirmed.items())
     lines = (
-        f"OpenRGB calls it {layout.zone}, on {layout.device}.",
-        f"You confirmed: {seen}." if seen else "Nobody has checked what it lights.",
+        f"OpenRGB calls it {layout.zone}, on {layout.device}. Its id is {layout.id}.",
+        f"You confirmed: {seen}." if seen else "",
         "Writes wear its flash memory, so they are rationed." if zone.wears_flash else "",
+    )
+    return " ".join(filter(None, lines))
+
+
+def _advice(zone: ZoneReport) -> str:
+    layout = zone.layout
+    lines = (
+        "Not sure which light this is? Press Blink and look." if layout.unchecked else "",
         "It is lit without counting: Set up finds its real length." if layout.facts.uncounted else "",
         layout.warning,
     )

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QPushButton, QWidget
 
-from app.ui.widgets.basic import checkbox, label, named
+from app.ui.widgets.basic import STRETCH, checkbox, column, label, named, row
 
 Edited = Callable[[Any], object]
 
@@ -75,6 +75,23 @@ def form(fields: Sequence[Field]) -> QFormLayout:
         else:
             layout.addRow(field.widget)
     return layout
+
+
+class Folded(QWidget):
+    """Keeps what few owners need behind one button."""
+
+    def __init__(self, title: str, content: QWidget) -> None:
+        super().__init__()
+        self._title, self._content = title, content
+        self.toggle = named(QPushButton(autoDefault=True), title)
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self._unfold)
+        self.setLayout(column(row(self.toggle, STRETCH), content, spacing=10))
+        self._unfold(False)
+
+    def _unfold(self, open: bool) -> None:
+        self.toggle.setText(f"{'▾' if open else '▸'} {self._title}")
+        self._content.setVisible(open)
 
 
 class _Number(QDoubleSpinBox):

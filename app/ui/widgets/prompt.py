@@ -13,6 +13,10 @@ from app.ui.widgets.basic import STRETCH, Item, button, clear, column, label, ro
 T = TypeVar("T")
 
 
+class WentBack(Exception):
+    """The owner pressed Back instead of answering."""
+
+
 class Prompt(QWidget):
     cancelled = Signal()
 
@@ -22,10 +26,12 @@ class Prompt(QWidget):
         self.question = label(role="title", wrap=True)
         self.help = label(wrap=True)
         self.buttons: dict[str, QPushButton] = {}
+        self._chosen: asyncio.Future[str | None] | None = None
+        self.back = button("‹ Back", partial(self._choose, None))
         self.cancel = button("Cancel", self.cancelled.emit)
         self._inputs, self._answers = column(), row()
-        top = row(self.progress, self.cancel)
-        top.setStretch(0, 1)
+        top = row(self.back, self.progress, self.cancel, spacing=12)
+        top.setStretch(1, 1)
         layout = column(top, self.question, self.help, self._inputs, self._answers, STRETCH, spacing=12)
         layout.setContentsMargins(18, 14, 18, 14)
         self.setLayout(layout)
@@ -35,7 +41,7 @@ class Prompt(QWidget):
     ) -> T:
         """`answers` gives each button's value. `inputs` stay alive until the next question.
 
-        `suggest` makes the first answer stand out.
+        `suggest` makes the first answer stand out. Back raises `WentBack`.
         """
         self.question.setText(question)
         self.help.setText(help)
@@ -43,25 +49,28 @@ class Prompt(QWidget):
         clear(self._answers)
         if inputs is not None:
             self._inputs.addLayout(row(inputs))
-        chosen: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-
-        def choose(answer: str) -> None:
-            if not chosen.done():
-                for each in self.buttons.values():
-                    each.setEnabled(False)
-                self.buttons = {}
-                chosen.set_result(answers[answer])
-
+        self._chosen = asyncio.get_running_loop().create_future()
         first = next(iter(answers))
         self.buttons = {
-            answer: button(answer, partial(choose, answer), "primary" if suggest and answer == first else "")
+            answer: button(
+                answer, partial(self._choose, answer), "primary" if suggest and answer == first else ""
+            )
             for answer in answers
         }
         for each in self.buttons.values():
             self._answers.addWidget(each)
         self._answers.addStretch(1)
         if isinstance(inputs, QLineEdit):
-            inputs.returnPressed.connect(partial(choose, first))
+            inputs.returnPressed.connect(partial(self._choose, first))
             inputs.selectAll()
         (inputs if isinstance(inputs, QLineEdit) else self.buttons[first]).setFocus()
-        return await chosen
+        if (chosen := await self._chosen) is None:
+            raise WentBack
+        return answers[chosen]
+
+    def _choose(self, answer: str | None) -> None:
+        if self._chosen and not self._chosen.done():
+            for each in self.buttons.values():
+                each.setEnabled(False)
+            self.buttons = {}
+            self._chosen.set_result(answer)
