@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from app.lighting.places import Matrix, Place
+
 
 class Fixture(Struct, frozen=True, forbid_unknown_fields=True):
     """Something in the case that lights up, and the zone that it is really wired to."""
@@ -10,6 +12,6 @@ class Fixture(Struct, frozen=True, forbid_unknown_fields=True):
     zone: str
     leds: int
     order: str = "RGB"
-    shape: str = "bar"
-    keys: tuple[str, ...] = ()  # a keyboard's rows, with a dot for a gap
-    box: tuple[float, float, float, float] = (0, 0, 0, 0)  # in the picture of the case
+    place: Place | None = None
+    kind: str = ""  # of its device
+    matrix: Matrix = ()

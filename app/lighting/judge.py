@@ -120,6 +120,7 @@ def judge(
                 reported=reported,
                 target_effect=_effect_name(wanted_mode, traits),
                 reported_effect=_effect_name(running, traits),
+                effect_takes_colours=bool(running and (running.per_led or running.holds_colours)),
                 wears_flash=wears_flash,
                 theirs=layout.id in look.theirs,
                 why=finding.why,

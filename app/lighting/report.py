@@ -110,6 +110,7 @@ class ZoneReport(Struct, frozen=True):
     reported: bytes = b""
     target_effect: str = ""
     reported_effect: str = ""
+    effect_takes_colours: bool = False  # so `reported` is what the reported effect shows
     wears_flash: bool = False
     theirs: bool = False
     why: Why | None = None

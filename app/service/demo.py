@@ -11,8 +11,9 @@ from app.automations.power import PowerWatch
 from app.bundled import resource
 from app.desktop.power import PowerEvent
 from app.engine.engine import Engine
+from app.engine.policy import Cause
 from app.engine.scenes import SceneKeeper
-from app.hardware.simulator.catalogue import build, catalogue
+from app.hardware.simulator.catalogue import build
 from app.hardware.simulator.machine import Machine
 from app.hardware.simulator.server import Simulator
 from app.lighting.fixture import Fixture
@@ -78,7 +79,15 @@ class Demo:
             for machine in self._machines
             for fixture in machine.fixtures
         )
-        return DemoView(case, cooler_plugged_in=self._cooler in plugged_in, rewired=self.rewired)
+        effect_colours = {
+            fixture.name: colours
+            for machine in plugged_in
+            for fixture in machine.fixtures
+            if (colours := machine.effect_colours(fixture))
+        }
+        return DemoView(
+            case, effect_colours, cooler_plugged_in=self._cooler in plugged_in, rewired=self.rewired
+        )
 
     async def upset(self, how: Upset) -> Done:
         match how:
@@ -119,16 +128,17 @@ class Demo:
         """Swaps between the PC as it was set up and one whose map is wrong in four ways."""
         self.rewired = not self.rewired
         self._engine.journal.remember("rewired", self.rewired)
-        self._engine.rig.edit(lambda _: self._rig_as_set_up())
+        with self._engine.retargeting(Cause.REQUEST):  # the board's places change, and so the whole picture
+            self._engine.rig.edit(lambda _: self._rig_as_set_up())
         self._wire()
         self._simulator.plug(self._machines, rescan=True)
 
     def _wire(self) -> None:
         for plugged, machine in zip(self._spec.devices, self._machines, strict=True):
             faults = {fixture.name: fixture for fixture in plugged.rewired} if self.rewired else {}
-            keys = catalogue()[plugged.model].zones[0].matrix
+            kind, matrix = machine.reported.kind, machine.reported.zones[0].matrix
             machine.fixtures = [
-                replace(faults.get(fixture.name, fixture), shape=fixture.shape, box=fixture.box, keys=keys)
+                replace(faults.get(fixture.name, fixture), place=fixture.place, kind=kind, matrix=matrix)
                 for fixture in plugged.fixtures
             ]
             sizes = {fixture.zone: fixture.leds for fixture in plugged.fixtures}
@@ -157,7 +167,7 @@ class Demo:
             if fixture := wired.get(zone.name):
                 leds = fixture.leds if zone.resizable else None
                 seen = dict.fromkeys(["name", "leds"] if leds else ["name"], date.today())
-                zones[zone.key] = ZoneFacts(fixture.name, leds, confirmed=seen)
+                zones[zone.key] = ZoneFacts(fixture.name, leds, place=fixture.place, confirmed=seen)
             else:
                 zones[zone.key] = ZoneFacts(ignore=True, note="Nothing is plugged in.")
         return replace(facts, name=plugged.name, zones=zones)

@@ -25,6 +25,7 @@ class DemoView(Struct, frozen=True):
     case: tuple[
         tuple[Fixture, bytes | str], ...
     ]  # each with its RGB duty per LED, or the effect that it runs
+    effect_colours: dict[str, bytes]  # by fixture, for an effect that does not choose its own
     cooler_plugged_in: bool
     rewired: bool
 

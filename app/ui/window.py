@@ -31,6 +31,7 @@ from app.ui.pages.notices import Notices
 from app.ui.pages.settings_page import SettingsPage
 from app.ui.pages.zone_list import ZoneList
 from app.ui.pages.zone_page import ZonePage
+from app.ui.pc.card import PcCard
 from app.ui.widgets.basic import button, card, column, holder, named, row
 from app.ui.widgets.leds import glow_colour
 from app.ui.widgets.prompt import Prompt
@@ -65,8 +66,8 @@ class Window(QWidget):
         self.tabs.addTab(SettingsPage(actions), "Settings")
         self.check_zones = button("Check zones by eye…", self._set_up_unchecked)
         self.tabs.setCornerWidget(self.check_zones)
-        self.chat = ChatPanel(actions)
-        self._always_shown: list[Page] = [self.banner, self.notices, self.look]
+        self.pc, self.chat = PcCard(actions), ChatPanel(actions)
+        self._always_shown: list[Page] = [self.banner, self.notices, self.look, self.pc]
         self._lay_out()
 
         self._next_frame = QTimer(self, singleShot=True)
@@ -86,14 +87,9 @@ class Window(QWidget):
     def _lay_out(self) -> None:
         main = column(self.banner, self.notices, self.look, card(column(self.tabs), margin=6), spacing=10)
         main.setStretch(3, 1)
-        side = column(card(column(self.chat), margin=0), spacing=10)
+        side = column(self.pc, card(column(self.chat), margin=0), spacing=10)
         side.setStretch(0, 1)
-        if self._actions.now.demo:
-            from app.ui.pages.case_view import DemoCard
-
-            demo = DemoCard(self._actions)
-            side.insertWidget(0, demo)
-            self._always_shown.append(demo)
+        side.setStretch(1, 1)
         beside = holder(side)
         beside.setFixedWidth(SIDE_WIDTH)
         layout = row(main, beside, spacing=12)

@@ -59,6 +59,17 @@ class Machine:
         mode = self._running.get(zone.index)
         if mode is None or not is_steady(mode):
             return mode.name if mode else POWER_ON_EFFECT
+        return self._light(fixture, zone, mode)
+
+    def effect_colours(self, fixture: Fixture) -> bytes:
+        """What an effect shows at its brightest. Empty if none runs, or it chooses its own colours."""
+        for zone in self.reported.zones:
+            mode = self._running.get(zone.index) if zone.name == fixture.zone else None
+            if mode and not is_steady(mode) and (mode.per_led or mode.holds_colours or not mode.flags):
+                return self._light(fixture, zone, mode)
+        return b""
+
+    def _light(self, fixture: Fixture, zone: Zone, mode: Mode) -> bytes:
         frame = mode.colours[:3] * fixture.leds if mode.holds_colours else self._frames.get(zone.index, b"")
         if zone.slots != zone.size:
             frame = frame[:3] * zone.size
