@@ -34,4 +34,6 @@ def _absolute(file: str) -> bytes:
     """The running app has a working folder of its own."""
     if not file:
         raise BadInput("An empty word names no file. Is a shell variable unset?")
+    if file == "-":
+        raise BadInput("Give a file's name: an export does not go through a pipe.")
     return os.fsencode(Path(file).absolute())

@@ -1,6 +1,5 @@
 """The named scenes: the owner's, and the built-in ones that those do not hide."""
 
-import shlex
 from functools import cache
 
 import msgspec
@@ -14,7 +13,7 @@ from app.lighting.styles import Across
 from app.news import News
 from app.service.replies import SceneList
 from app.storage.journal import Journal
-from app.storage.saved_scenes import SavedScenes
+from app.storage.saved_scenes import SavedScenes, way_back
 
 
 @cache
@@ -58,7 +57,7 @@ class Library:
         if (old := before.replaced_by(name, scene)) is None:
             return f"Saved the scene as {name}."
         if old in before.saved:
-            return f"Saved the scene as {name}. It replaced {old}. {_way_back(old)}"
+            return f"Saved the scene as {name}. It replaced {old}. {way_back(old)}"
         return (
             f"Saved the scene as {name}. It replaces the built-in {old}, which comes back if you delete it."
         )
@@ -67,7 +66,7 @@ class Library:
         if not self._saved.delete(name):
             raise unknown("saved scene", name, self.listing().saved)
         self.reload()
-        return f"Deleted the scene {name}. {_way_back(name)}"
+        return f"Deleted the scene {name}. {way_back(name)}"
 
     def recover(self, name: str) -> str:
         before = self.listing()
@@ -77,7 +76,3 @@ class Library:
         if before.spelling_of(name) in before.saved:
             return f"{recovered.name} is back. What it replaced can be recovered in turn."
         return f"{recovered.name} is back."
-
-
-def _way_back(name: str) -> str:
-    return f"To bring that back: holdlight scene --recover {shlex.quote(name)}"

@@ -1,5 +1,6 @@
 """The file that `holdlight export` writes: one JSON object with all that the owner has set up."""
 
+import codecs
 import os
 import re
 from pathlib import Path
@@ -62,7 +63,8 @@ def read_bundle(path: Path) -> Bundle:
     try:
         text = read_text(path, MOST_MIB)
     except BadInput as problem:
-        if isinstance(problem.__cause__, UnicodeError):
+        cause = problem.__cause__  # UTF-16 is how Windows tools save an export again
+        if isinstance(cause, UnicodeDecodeError) and not cause.object.startswith(codecs.BOM_UTF16_LE):
             raise _not_an_export(path) from problem
         raise
     if text is None:

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from app.lighting.blending import blended, moved, under_keys, with_sizes
 from app.lighting.identity import Past, is_described, twins
 from app.lighting.pairing import Pairing, pair
-from app.lighting.rig import Rig, device_of
+from app.lighting.rig import Rig, device_of, folded
 from app.lighting.scene import Scene
 from app.storage.bundle import Bundle, Sizes
 from app.storage.documents import rewritten
 from app.storage.rig_text import spliced
+from app.storage.saved_scenes import way_back
 from app.storage.settings import Settings
 from app.storage.toml_read import parse
 
@@ -64,14 +65,15 @@ def plan_import(bundle: Bundle, here: Bundle, past: Past) -> Plan:
     settings, notes = _adapted(
         parse(SETTINGS, bundle.settings, Settings), parse(SETTINGS, here.settings, Settings)
     )
+    scenes = {name: moved(scene, keys, same_units) for name, scene in bundle.scenes.items()}
     displaced = {key: ours.devices[key] for key in pairing.displaced}
     return Plan(
         rig=rewritten(RIG, spliced(bundle.rig, keys, here.rig, kept=own), rig),
         settings=rewritten(SETTINGS, bundle.settings, settings),
-        scenes={name: moved(scene, keys, same_units) for name, scene in bundle.scenes.items()},
+        scenes=scenes,
         declared=declared,
         past=Past(devices=past.devices | displaced, unplaced=past.unplaced | pairing.unplaced),
-        notes=(*_rig_notes(theirs, ours, rig, pairing), *notes),
+        notes=(*_rig_notes(theirs, ours, rig, pairing), *_scene_notes(scenes, here.scenes), *notes),
     )
 
 
@@ -116,6 +118,15 @@ def _rig_notes(theirs: Rig, ours: Rig, rig: Rig, pairing: Pairing) -> list[str]:
         ):
             notes.append(f"What was ignored of {labels[own_key]} stays ignored.")
     return notes
+
+
+def _scene_notes(theirs: dict[str, Scene], ours: dict[str, Scene]) -> list[str]:
+    coming = {folded(name): scene for name, scene in theirs.items()}
+    return [
+        f"It replaced the scene {name}. {way_back(name)}"
+        for name, scene in ours.items()
+        if not scene.same_look(coming.get(folded(name), scene))
+    ]
 
 
 def _adapted(theirs: Settings, ours: Settings) -> tuple[Settings, list[str]]:

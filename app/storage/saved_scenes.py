@@ -1,5 +1,6 @@
 """The scenes that the owner has named. One that is replaced or deleted can be brought back."""
 
+import shlex
 import time
 
 import msgspec
@@ -17,6 +18,10 @@ class Removed(Struct, frozen=True):
     at: float
     name: str
     scene: Scene
+
+
+def way_back(name: str) -> str:
+    return f"To bring that back: holdlight scene --recover {shlex.quote(name)}"
 
 
 class SavedScenes:

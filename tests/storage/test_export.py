@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
+from app.service.requests import Import
 from app.storage.documents import read_document
 from app.storage.settings import Settings
 from tests.storage.helpers import QUIET, maybe_running, move_house, ok, pc, query, told, with_read_only, write
-from tests.support.product import BLUE, GREEN, RED, board, holdlight, light, sticks
+from tests.support.product import BLUE, GREEN, RED, board, holdlight, light, serving, sticks
 from tests.support.real_server import HUB
 from tests.support.system import running, until
 
@@ -238,3 +240,33 @@ async def test_a_chain_sized_only_in_the_real_openrgb_comes_back(openrgb, tmp_pa
     assert reply.json["zones"][0]["reported"] == ["#ff0000"] * 12
     await holdlight("import", reply.json["replaced"])
     assert await size() == 3
+
+
+async def test_an_import_names_the_scene_that_it_replaces_and_outlasts_its_own_wallpaper(tmp_path):
+    file = tmp_path / "mine.json"
+
+    async def set_up(wallpaper, colour, scene):
+        Image.new("RGB", (8, 8), wallpaper).save(picture := tmp_path / f"{wallpaper}.png")
+        write(find_places().settings, f"[wallpaper]\npath = '{picture}'\n")
+        await ok("apply", colour)
+        await ok("scene", "--save", scene)
+
+    async with pc(*sticks(1)):
+        await set_up(wallpaper="lime", colour="red", scene="gaming")
+        await ok("export", file)
+    move_house(tmp_path / "other")
+    async with pc(*sticks(1)) as simulator:
+        await set_up(wallpaper="yellow", colour="blue", scene="Gaming")
+        async with serving(simulator) as service:
+            await until(lambda: "yellow.png" in service.snapshot.wallpaper.detail)
+            reply = await service.ask(Import(os.fsencode(file)))
+            await until(lambda: "lime.png" in service.snapshot.wallpaper.detail)
+            assert service.report.scene.palette == ("#ff0000",)
+    assert "holdlight scene --recover Gaming" in reply.outcome.message
+
+
+async def test_a_dash_is_no_file_and_an_export_in_utf_16_is_told_apart(home, monkeypatch):
+    monkeypatch.chdir(home)
+    assert ((await holdlight("export", "-")).status, Path("-").exists()) == (2, False)
+    Path("mine.json").write_text('{"format": "holdlight-export"}', encoding="utf-16")
+    assert "Save it again as UTF-8" in (await holdlight("import", "mine.json")).err

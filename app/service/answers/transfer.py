@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from app.automations.wallpaper import WallpaperFollower
+from app.automations.wallpaper import SEEN, WallpaperFollower
 from app.engine.engine import Engine
 from app.engine.policy import Cause
 from app.lighting.report import counted
@@ -58,11 +58,11 @@ class TransferAnswers:
         bundle = read_bundle(path)
         sizes = await self._present_sizes()
         self._files.reload()
+        wallpaper = self._follower.settings.wallpaper
         taken = self._setup.take_in(bundle, source=path, sizes=sizes, author=author)
         self._editor.take_in_import()
         if bundle.declared:
-            with self._engine.journal.best_effort():
-                self._follower.mark_as_seen(None)  # or the wallpaper would take the scene's place at once
+            self._hold_wallpaper_back(has_moved=self._follower.settings.wallpaper != wallpaper)
         self._files.take_in_settings()
         self._engine.journal.add_event("import", author, _readable(path.name))
         await self._readback.find()
@@ -74,6 +74,15 @@ class TransferAnswers:
         ]
         outcome = replace(await self._readback.confirmed(), message="\n".join(lines))
         return Imported(outcome=outcome, replaced=os.fsencode(taken.kept))
+
+    def _hold_wallpaper_back(self, has_moved: bool) -> None:
+        """Or it would take the imported scene's place at once."""
+        journal = self._engine.journal
+        with journal.best_effort():
+            if has_moved:  # the follower has yet to read it, and does not follow the first that it sees
+                journal.forget(SEEN)
+            else:
+                self._follower.mark_as_seen(None)
 
     async def _present_sizes(self) -> Sizes:
         report = (await self._readback.read(await self._readback.find())).report
