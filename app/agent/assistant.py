@@ -81,7 +81,14 @@ class Assistant:
         id, earlier = await begin_turn(self._door, request)
         box = Toolbox(self._door, BUILT_IN_AUTHOR)
         await box.begin()
-        turn = await answer(box, earlier)
+        try:
+            turn = await answer(box, earlier)
+        except BadInput as problem:  # such as a file that was saved with a mistake meanwhile
+            if box.acted:
+                raise HoldlightError(
+                    f"The turn was cut short, and what it changed stands. {problem}"
+                ) from problem
+            raise
         try:
             await end_turn(self._door, id, turn)
         except HoldlightError as problem:
@@ -116,9 +123,15 @@ class Assistant:
             turn = await self._built_in(request, box, earlier, if_refused=str(problem))
             notes = () if turn.verdict is Verdict.REFUSED else (str(problem),)
             turn = replace(turn, notes=notes, cost=model.cost)
-        if turn.cost and (warning := (await self._door.ask(Spending())).spend.warning):
+        if turn.cost and (warning := await self._budget_warning()):
             return replace(turn, notes=(*turn.notes, warning))
         return turn
+
+    async def _budget_warning(self) -> str:
+        try:
+            return (await self._door.ask(Spending())).spend.warning
+        except HoldlightError as problem:  # the turn has happened, so it must still be reported
+            return f"What is left of today's budget is unknown. {problem}"
 
     async def _run(self, model: ModelTurn) -> HoldlightError | None:
         """Returns what ended it early."""

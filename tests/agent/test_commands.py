@@ -78,3 +78,13 @@ async def test_mcp_serves_the_same_tools(openrgb):
         bad = await client.call_tool("set_lighting", {"zones": ["mouse"], "power": False})
         assert bad.is_error and "Unknown zone" in bad.content[0].text
         assert (await holdlight("status")).status == 0  # it holds no lock between calls
+
+
+async def test_a_file_that_breaks_in_mid_turn_does_not_say_that_nothing_changed(model):
+    model.script(sets(power=False), says("Let me see", ending="hang"))
+    with running(HOLDLIGHT, "--demo", "chat", "goodnight", stderr=subprocess.PIPE, text=True) as process:
+        await until(lambda: len(model.agent_requests) == 2, 60)
+        find_places(demo=True).settings.write_text("[night")
+        process.send_signal(signal.SIGINT)
+        _, err = await asyncio.to_thread(process.communicate, timeout=30)
+    assert (process.returncode, "what it changed stands" in err) == (1, True)
