@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from app import __version__
 from app.cli import choices
-from app.cli.typed_values import Parser, level, signed_level, white_balance
+from app.cli.typed_values import Parser, level, minutes, signed_level, white_balance
 from app.lighting.levels import PERCENT, SATURATION, WARMTH
 from app.lighting.styles import Across, Motion
 
@@ -93,7 +93,12 @@ def _lighting(command: Command) -> None:
     command("resume", "lighting:resume", "allow automatic writes again, and restore the scene")
     snooze = command("snooze", "lighting:snooze", "silence drift notifications for a while")
     snooze.add_argument(
-        "minutes", nargs="?", type=int, default=60, metavar="MINUTES", help="default: 60; 0 ends it"
+        "minutes",
+        nargs="?",
+        type=minutes,
+        default=60,
+        metavar="MINUTES",
+        help="or 2h; default: 60; 0 ends it",
     )
 
 

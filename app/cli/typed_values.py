@@ -15,6 +15,10 @@ from app.colour.typed import UnknownColour, parse_colours, parse_white
 from app.errors import BadInput, unknown
 
 PICTURE = re.compile(r".*\.(?:jpe?g|png|webp|avif|jxl|svgz?|hei[cf]|gif|bmp|tiff?)|[~.]*/.+", re.IGNORECASE)
+DURATION = re.compile(
+    r"(?:(?P<hours>[0-9]{1,9}) ?h(?:ours?|rs?)?)? ?(?:(?P<minutes>[0-9]{1,9}) ?(?:m|mins?|minutes?)?)?",
+    re.IGNORECASE,
+)
 OPTION_FOR = {
     "on": "--on",
     "off": "--off",
@@ -84,6 +88,13 @@ def level(text: str) -> int:
     if text.strip().startswith("+"):
         raise ArgumentTypeError(f"{text!r} reads as a step, but a level is absolute: write {percent}%.")
     return percent
+
+
+def minutes(text: str) -> int:
+    match = DURATION.fullmatch(text.strip())
+    if not match or not any(match.groups()):
+        raise ArgumentTypeError(f"{text[:80]!r} is not a length of time, such as 30, 30m or 2h.")
+    return int(match["hours"] or 0) * 60 + int(match["minutes"] or 0)
 
 
 def white_balance(text: str) -> str:

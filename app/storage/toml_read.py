@@ -9,6 +9,7 @@ import msgspec
 
 from app.errors import BadInput
 from app.lighting.rig import Rig
+from app.redaction import without_keys
 from app.storage.settings import Settings
 
 T = TypeVar("T", Rig, Settings)
@@ -29,7 +30,7 @@ def parse(name: object, text: str, kind: type[T]) -> T:
     try:
         return as_meant(tomllib.loads(text, parse_float=Decimal), kind)  # a name of 1.10 is not 1.1
     except ValueError as problem:
-        raise BadInput(f"{name}: {problem}") from problem
+        raise BadInput(f"{name}: {without_keys(str(problem))}") from problem
 
 
 def as_meant(table: dict[str, Any], kind: type[T]) -> T:
@@ -43,6 +44,7 @@ def _advice(text: str, problem: str) -> str:
     lines = text.rstrip("\n").split("\n")
     number = re.search(r"at line (\d+)", problem)
     line = lines[min(int(number[1]), len(lines)) - 1 if number else -1].strip()
+    line = without_keys(line)  # the message goes to the window, into JSON and to other assistants
     shown = f" The line is {line[:80]!r}."
     if "twice" in problem or "overwrite" in problem:
         return f"{shown} Each section and key may stand only once."

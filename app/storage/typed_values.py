@@ -136,9 +136,10 @@ def _number(value: Any, wanted: inspect.IntType | inspect.FloatType, place: Plac
         number = Decimal(text.replace(",", "."))
         too_low = wanted.ge is not None and number < wanted.ge
         too_high = wanted.le is not None and number > wanted.le
-        if not too_low and not too_high and (not whole or number == int(number)):
+        fraction = key in PERCENTAGES and (0 < number < 1 or re.fullmatch(r"1[.,]0+", text))  # 1.0 may be all
+        if not too_low and not too_high and not fraction and (not whole or number == int(number)):
             return int(number) if whole else float(number)
-        if key in PERCENTAGES and 0 < number < 1:
+        if fraction:
             needed += f". For {number:.0%}, write {number * 100:.0f}"
     raise _mistake(place, f"{_shown(value)} is not {needed}.")
 

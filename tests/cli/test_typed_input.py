@@ -98,3 +98,10 @@ async def test_a_refusal_says_what_to_type_and_changes_nothing(rig):
         assert (result.status, hint in result.err, hint in result.json["error"]) == (2, True, True), result
     assert (await holdlight("status", "--json")).json["revision"] == 1
     assert all_show(rig.machines, RED)
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"), [("30m", "30 minutes"), ("1h30", "90 minutes"), ("-5", "30m or 2h")]
+)
+async def test_a_snooze_may_have_its_unit(rig, typed, said):
+    assert said in (await holdlight("snooze", typed)).err

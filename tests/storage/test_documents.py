@@ -230,3 +230,15 @@ async def test_the_command_takes_plain_values_and_suggests_for_a_mistake():
         write(settings, "[drift]\nnotfy = false\n")
         result = await holdlight("apply", "blue")
     assert (result.status, "drift: Unknown key 'notfy'. Nearest: notify" in result.err) == (2, True)
+
+
+def test_a_level_of_1_point_0_is_not_taken_for_1_percent():
+    with pytest.raises(BadInput, match="For 100%, write 100"):
+        parse("settings.toml", "[night]\nbrightness = 1.0", Settings)
+
+
+@pytest.mark.parametrize("line", ["api_key = {}", "effort = '{}'"])
+def test_a_mistake_does_not_repeat_a_pasted_key(line):
+    with pytest.raises(BadInput, match=r"\[key]") as refusal:
+        parse("settings.toml", "[agent]\n" + line.format("sk-ant-api03-" + "x" * 90), Settings)
+    assert "xxx" not in str(refusal.value)
