@@ -14,7 +14,6 @@ from app import __version__
 from app.cli.asking import ask
 from app.cli.masking import Mask
 from app.cli.output import print_json, printable
-from app.cli.table import console
 from app.desktop import about, log_file
 from app.desktop.places import find_places
 from app.errors import HoldlightError
@@ -42,7 +41,7 @@ def print_bug_report(arguments: Namespace) -> int:
     if arguments.json:
         print_json(report)
     else:
-        console().out(printable("\n".join(_as_text(report))))
+        print(printable("\n".join(_as_text(report))), flush=True)
     return 1 if problems else 0
 
 

@@ -9,6 +9,8 @@ from app.agent.text import plain
 from app.agent.verify.turn import Turn, Verdict
 from app.cli.asking import ask, door
 from app.cli.output import print_json, say
+from app.cli.styled import Styled, print_lines
+from app.cli.table import swatches
 from app.desktop.signals import end_at_once_on_quit_signal
 from app.errors import BadInput, HoldlightError
 from app.money import DOLLAR, Spend, dollars
@@ -87,23 +89,19 @@ def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:
 
 
 def _print(turn: Turn, spend: Spend | None) -> None:
-    from rich.text import Text
-
-    from app.cli.table import console, swatches
-
     receipt, verdict = turn.receipt, turn.verdict
-    lines = [Text(plain(turn.answer, 4000))]
+    lines = [Styled(plain(turn.answer, 4000))]
     if turn.unaudited:
-        lines.append(Text(f"Not audited: {turn.unaudited}", "dim"))
+        lines.append(Styled((f"Not audited: {turn.unaudited}", "dim")))
     headline = plain(f"{verdict.glyph} {verdict.word} · {receipt.sentence}")
-    lines.append(Text(headline, "green" if verdict.good else "bold yellow"))
+    lines.append(Styled((headline, "green" if verdict.good else "bold yellow")))
     if receipt.after:
-        lines.append(Text.assemble(swatches(receipt.before), " → ", swatches(receipt.after)))
-    lines += [Text(plain(problem)) for problem in receipt.problems]
+        lines.append(Styled(swatches(receipt.before), " → ", swatches(receipt.after)))
+    lines += [Styled(plain(problem)) for problem in receipt.problems]
     source = "built-in" if turn.built_in else ""
     cost = dollars(turn.cost) if turn.cost else "free"
     footer = (source, turn.audit, cost, str(spend or ""), "demo" if turn.report.demo else "")
-    lines.append(Text(" · ".join(filter(None, footer)), "dim"))
+    lines.append(Styled((" · ".join(filter(None, footer)), "dim")))
     if verdict is Verdict.DISPUTED and receipt.undo_to is not None:
-        lines.append(Text("The change stands. `holdlight chat undo` takes it back."))
-    console().print(*lines, sep="\n", soft_wrap=True)
+        lines.append(Styled("The change stands. `holdlight chat undo` takes it back."))
+    print_lines(*lines)

@@ -2,13 +2,11 @@
 
 from argparse import Namespace
 
-from rich.text import Text
-
 from app import __version__
 from app.cli.asking import ask
 from app.cli.bug_report import print_bug_report
 from app.cli.output import print_json
-from app.cli.table import print_table
+from app.cli.styled import Styled, print_table
 from app.errors import HoldlightError
 from app.service.replies import Check, Health
 from app.service.requests import Doctor
@@ -34,10 +32,10 @@ def doctor(arguments: Namespace) -> int:
     return int(problems > 0)
 
 
-def _row(check: Check) -> list[str | Text]:
-    finding = Text(check.detail)
-    if check.firing:
-        finding.append(f"\n{check.firing}", "dim")
-    if check.fix:
-        finding.append(f"\nFix: {check.fix}", "cyan")
-    return [Text(check.level.glyph, STYLES[check.level]), check.name, finding]
+def _row(check: Check) -> list[str | Styled]:
+    finding = Styled(
+        check.detail,
+        (f"\n{check.firing}", "dim") if check.firing else "",
+        (f"\nFix: {check.fix}", "cyan") if check.fix else "",
+    )
+    return [Styled((check.level.glyph, STYLES[check.level])), check.name, finding]

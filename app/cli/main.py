@@ -43,6 +43,7 @@ def _prepare_streams() -> None:
     if sys.platform == "win32":
         # In a pipe or a file, the ANSI code page would turn every state's glyph into "?".
         sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
 
 
 def _run(arguments: Namespace, windowless: bool) -> int:

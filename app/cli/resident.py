@@ -82,10 +82,11 @@ async def _watch(arguments: Namespace) -> None:
 
 async def _print_events(service: Facade, as_json: bool) -> None:
     from app.cli.asking import remarks
-    from app.cli.table import console, print_report
+    from app.cli.styled import Styled, print_lines
+    from app.cli.table import print_report
 
     def line(text: str) -> None:
-        console().print(f"{datetime.now():%H:%M:%S} {text}", markup=False, emoji=False, soft_wrap=True)
+        print_lines(Styled(f"{datetime.now():%H:%M:%S} {text}"))
 
     news = asyncio.Event()
     service.subscribe(news.set)

@@ -1,14 +1,13 @@
-"""Terminal tables. Cells are Text objects, so that no name is ever read as markup."""
+"""The table of zones, and colours as a terminal shows them."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
+from app.cli.styled import Styled, print_lines, print_table
 from app.colour.led import as_seen, split_leds
 from app.lighting.report import Report, State, ZoneReport
+
+__all__ = ["print_report", "print_table", "swatches"]
 
 SWATCHES = 12
 STYLES = {
@@ -19,27 +18,10 @@ STYLES = {
 }
 
 
-def console() -> Console:
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    return Console(highlight=False, width=None if sys.stdout.isatty() else 200)
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
-    terminal = console()
-    with terminal.capture() as captured:
-        terminal.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
-
-
-def swatches(colours: Sequence[str]) -> Text:
+def swatches(colours: Sequence[str]) -> Styled:
     if not sys.stdout.isatty():
-        return Text(" ".join(colours))
-    return Text.assemble(*(("██ ", colour) for colour in colours))
+        return Styled(" ".join(colours))
+    return Styled(*(("██ ", colour) for colour in colours))
 
 
 def print_report(report: Report) -> None:
@@ -48,7 +30,7 @@ def print_report(report: Report) -> None:
     if zones:
         print_table(("Zone", "Declared", "OpenRGB reports", "State"), map(_row, zones))
     if any(zone.layout.unchecked for zone in zones):
-        console().print("? not checked by eye: see holdlight zone --help", style="dim")
+        print_lines(Styled(("? not checked by eye: see holdlight zone --help", "dim")))
     scene = f"revision {report.revision}: {report.scene.describe()}" if report.revision else ""
     extras = (
         "demo" if report.demo else "",
@@ -56,32 +38,26 @@ def print_report(report: Report) -> None:
         report.overlays.describe().lower(),
         scene,
     )
-    headline = Text(f"{report.state.glyph} {report.summary}", STYLES.get(report.state, ""))
-    console().print(
-        Text.assemble(headline, *((f" · {extra}", "dim") for extra in extras if extra)), soft_wrap=True
-    )
+    headline = (f"{report.state.glyph} {report.summary}", STYLES.get(report.state, ""))
+    print_lines(Styled(headline, *((f" · {extra}", "dim") for extra in extras if extra)))
 
 
-def _row(zone: ZoneReport) -> list[str | Text]:
-    state = Text(f"{zone.state.glyph} {zone.state.word}", STYLES.get(zone.state, ""))
+def _row(zone: ZoneReport) -> list[str | Styled]:
+    state = (f"{zone.state.glyph} {zone.state.word}", STYLES.get(zone.state, ""))
     return [
-        Text.assemble(zone.layout.title, (" ?" if zone.layout.unchecked else "", "dim")),
+        Styled(zone.layout.title, (" ?" if zone.layout.unchecked else "", "dim")),
         _leds(zone, zone.target, zone.target_effect),
         _leds(zone, zone.reported, zone.reported_effect),
-        Text.assemble(state, f": {zone.reason}" if zone.reason else ""),
+        Styled(state, f": {zone.reason}" if zone.reason else ""),
     ]
 
 
-def _leds(zone: ZoneReport, frame: bytes, effect: str) -> Text:
+def _leds(zone: ZoneReport, frame: bytes, effect: str) -> Styled:
     if effect:
-        return Text(effect, "italic")
+        return Styled((effect, "italic"))
     leds = split_leds(frame)
     coloured = sys.stdout.isatty()
     count = min(len(leds), SWATCHES if coloured else 3)
     sample = [leds[round(step * (len(leds) - 1) / max(count - 1, 1))] for step in range(count)]
     colours = [as_seen(led, zone.layout.calibration) for led in sample]
-    return (
-        Text.assemble(*(("●", colour) for colour in colours))
-        if coloured
-        else swatches([*dict.fromkeys(colours)])
-    )
+    return Styled(*(("●", colour) for colour in colours)) if coloured else swatches([*dict.fromkeys(colours)])

@@ -1,12 +1,12 @@
 """Reads the key files that desktops use: desktop entries, KDE's and nitrogen's settings."""
 
-from configparser import ConfigParser, Error
-
 from app.errors import HoldlightError
 
 
 def sections(text: str, name: str) -> dict[str, dict[str, str]]:
     """The groups of the file called `name`, with keys in lower case. KDE's `[A][B]` becomes `A][B`."""
+    from configparser import ConfigParser, Error  # every command loads this module, and few read such a file
+
     parser = ConfigParser(interpolation=None, strict=False, delimiters="=", allow_no_value=True)
     try:
         parser.read_string(f"[ungrouped]\n{text}", name)

@@ -9,13 +9,39 @@ import logging
 import os
 import socket
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from app.desktop.places import Places
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
+Unlock = Callable[[], None]
+
+if sys.platform == "win32":
+
+    def _try_to_lock(path: Path) -> Unlock | None:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(path, blocking=False, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            return None
+        return lock.release
+
+else:
+    import fcntl
+
+    def _try_to_lock(path: Path) -> Unlock | None:
+        """The lock that filelock takes here, without the wait for its import in every command."""
+        file = path.open("ab")
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as problem:
+            file.close()
+            if isinstance(problem, BlockingIOError):
+                return None
+            raise
+        return file.close
 
 
 class WriterLock:
@@ -93,25 +119,21 @@ class WriterLock:
 class _LockFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock: BaseFileLock | None = None
+        self._unlock: Unlock | None = None
         self._locked: os.stat_result | None = None
 
     def acquire(self) -> bool:
-        from filelock import FileLock, Timeout  # slow to import, and needless beside a running app
-
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._lock = FileLock(self.path, blocking=False, thread_local=False)
-        try:
-            self._lock.acquire()
-        except Timeout:
+        self._unlock = _try_to_lock(self.path)
+        if self._unlock is None:
             return False
         self._locked = self.path.stat()
         return True
 
     def release(self) -> None:
-        if self._lock:
-            self._lock.release()
-        self._lock = self._locked = None
+        if self._unlock:
+            self._unlock()
+        self._unlock = self._locked = None
 
     def is_intact(self) -> bool:
         try:

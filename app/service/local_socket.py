@@ -11,15 +11,18 @@ import contextlib
 import os
 import threading
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
-from app.desktop.endpoint import Connection, connect, likely_addresses
 from app.desktop.places import Places
 from app.errors import BadInput, HoldlightError, Unreachable
 from app.service.replies import Reply
 from app.service.requests import Request
+
+if TYPE_CHECKING:
+    from app.desktop.endpoint import Connection
 
 MAX_REQUEST = 64 * 1024
 BEGUN, ALIVE, WITHDRAWN = b"begun", b"alive", b"withdrawn"
@@ -83,7 +86,9 @@ class Call:
             ) from problem
         return None if message is None else _reply_in(message)
 
-    def _connect(self) -> Connection | None:
+    def _connect(self) -> "Connection | None":
+        from app.desktop.endpoint import connect, likely_addresses  # needless where no app runs
+
         addresses = likely_addresses(self._places)
         with contextlib.suppress(OSError):  # without the file, the likely places are left
             addresses.insert(0, os.fsdecode(address_file(self._places).read_bytes()))
@@ -92,7 +97,7 @@ class Call:
                 return connect(address)
         return None
 
-    def _exchange(self, connection: Connection) -> bytes | None:
+    def _exchange(self, connection: "Connection") -> bytes | None:
         self.sent = True
         if self._withdrawn.is_set():  # connecting waits while a suspended app's queue is full
             return None
@@ -107,7 +112,7 @@ class Call:
                 return answer
         return None
 
-    def _receive(self, connection: Connection) -> bytes | None:
+    def _receive(self, connection: "Connection") -> bytes | None:
         """The answer, if that is what came."""
         message = connection.recv_bytes()
         self.signs_of_life += 1

@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import re
 import signal
+import subprocess
 
 import pytest
 from openrgb.utils import PacketType
@@ -97,3 +99,24 @@ async def test_the_owner_marks_a_device_as_free_or_wearing():
         os.environ["HOLDLIGHT_SERVER"] = simulator.address
         marks = [await holdlight("device", "gpu", "--writes", word, "--json") for word in ("free", "auto")]
     assert [mark.json["zones"][0]["wears_flash"] for mark in marks] == [False, True]
+
+
+async def test_a_command_in_a_script_loads_nothing_that_it_does_not_use(ram):
+    await holdlight("apply", "blue")  # the first one writes rig.toml
+    os.environ["PYTHONPROFILEIMPORTTIME"] = "1"
+    loaded = {line.split("|")[-1].strip() for line in (await holdlight("apply", "red")).err.splitlines()}
+    assert "app.engine.engine" in loaded
+    assert not loaded & {"rich", "filelock", "multiprocessing", "tomlkit", "PIL", "PySide6", "watchdog"}
+
+
+async def test_a_table_is_the_same_on_a_terminal_and_in_a_pipe(ram):
+    await holdlight("zone", "ene-dram/DRAM", "--name", "[b]内存 :smile:")
+    piped = (await holdlight("doctor")).out
+    screen, terminal = os.openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "500"}
+    await asyncio.to_thread(subprocess.run, [HOLDLIGHT, "doctor"], stdout=terminal, env=environment)
+    shown = os.read(screen, 65536).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "\x1b[" in shown
+    assert re.sub(r" *\r", "", re.sub(r"\x1b\[[0-9;]*m", "", shown)) == piped
