@@ -6,6 +6,7 @@ import socket
 import struct
 import sys
 import time
+from pathlib import Path
 
 from openrgb.utils import RGBColor
 
@@ -44,17 +45,13 @@ def recorded(port):
 
 
 def replay(port, path):
-    """The peer has its frames ready-made, and verifies nothing."""
-    client = peer_client(port)
-    with open(path, "rb") as file:  # noqa: PTH123
-        frames = [
-            (at, index, [RGBColor(*led) for led in split_leds(data)]) for at, index, data in pickle.load(file)
-        ]
+    """The peer is given each frame's bytes, and verifies nothing."""
+    client, frames = peer_client(port), pickle.loads(Path(path).read_bytes())
     while began := time.monotonic():
-        for at, index, colours in frames:
+        for at, index, data in frames:
             if (wait := began + at - time.monotonic()) > 0.005:
                 time.sleep(wait)
-            client.devices[index].set_colors(colours, fast=True)
+            client.devices[index].set_colors([RGBColor(*led) for led in split_leds(data)], fast=True)
 
 
 def figures(screen, server):

@@ -10,7 +10,7 @@ from app.lighting.movement import CYCLE, cycle_seconds
 
 FRAME_SECONDS = 1 / MOTION_FRAMES_PER_SECOND
 FRAMES_PER_READ, FRAMES_PER_READ_WATCHED = 48, 3
-REST_PER_WORK = 25  # so a huge rig gets fewer frames, and not more of the processor
+REST_PER_WORK = 12  # so a huge rig gets fewer frames, and not more of the processor
 SMOOTHING = 0.05
 
 

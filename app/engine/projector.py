@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from app.engine.channel import Channel
 from app.engine.debt import Debt
 from app.lighting.device import Device
-from app.lighting.plan import frame_writes, plan
+from app.lighting.plan import SetColours, Write, frame_writes, plan
 from app.lighting.target import Target
 
 MOST_UNANSWERED = 12  # frames skipped for one acknowledgement, which the server may have stranded
@@ -19,6 +19,7 @@ class Projector:
             None  # a readback, and that with the latest pushed colours
         )
         self._skipped = 0
+        self._last_sent: list[Write] = []
 
     @property
     def in_step(self) -> bool:
@@ -35,6 +36,8 @@ class Projector:
         colours = channel.link.recoloured(channel.device)
         if not (channel.reel and colours):
             return False
+        if self._last_sent == [SetColours(colours)]:
+            return True
         self._heard = channel.device, replace(channel.device, colours=colours)
         return channel.reel.explains(self._heard[1])
 
@@ -50,4 +53,4 @@ class Projector:
             latest = self._heard[1] if self._heard and self._heard[0] is channel.device else channel.believed
             writes = frame_writes(latest, frames, channel.reel.still.movements, channel.reel.still.traits)
             channel.link.write_passing(latest.handle, writes)
-            debt.repeats = []
+            self._last_sent, debt.repeats = writes, []
