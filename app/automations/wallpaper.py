@@ -81,7 +81,9 @@ class WallpaperFollower(Automation):
         """This wallpaper, or else whichever is up now, must not replace the colours that come after it."""
         reading = reading or self.reading
         unread = UNREADABLE if self.problem else ""
-        self.means.engine.journal.remember(SEEN, reading.stamp if reading else unread)
+        stamp, journal = reading.stamp if reading else unread, self.means.engine.journal
+        if stamp != journal.recall(SEEN, str, ""):
+            journal.remember(SEEN, stamp)
 
     def _named(self) -> tuple[Path | None, str]:
         wanted = self.settings.wallpaper

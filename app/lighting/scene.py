@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of
-from app.lighting.levels import Levels, Percent, Saturation, Warmth
+from app.lighting.levels import NEUTRAL, Levels, Percent, Saturation, Warmth
 from app.lighting.refs import Ref
 from app.lighting.styles import USUAL_SPEED, Across, Motion
 
@@ -53,6 +53,8 @@ class Scene(Struct, frozen=True):
 
     def in_force(self, ref: Ref) -> InForce:
         whole, own = self.choice(ref.whole), self.choice(ref) if ref.part else FOLLOW
+        if whole is own is FOLLOW:
+            return InForce(tint=WholePalette(), lit=self.power, levels=NEUTRAL)
         tint = tint_of(own.shows)
         off = own.off or (whole.off and not own.lit)
         return InForce(

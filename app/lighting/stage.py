@@ -24,6 +24,7 @@ class Stage:
     def __init__(self, rig: Rig, seen: Mapping[str, Shape]) -> None:
         """`seen` is by zone id."""
         self.rig, self.seen = rig, seen
+        self._pieces: dict[tuple[Ref, int], tuple[Piece, ...]] = {}
         self._whole_bands: dict[Across, Band | None] = {}
 
     def shape(self, ref: Ref) -> Shape:
@@ -31,7 +32,11 @@ class Stage:
         return shape if declared is None else replace(shape, leds=declared)
 
     def pieces(self, zone: Ref, leds: int) -> tuple[Piece, ...]:
-        return pieces_of(zone, self.rig.facts(zone), self._guesses[zone], leds)
+        if (pieces := self._pieces.get((zone, leds))) is None:
+            pieces = self._pieces[zone, leds] = pieces_of(
+                zone, self.rig.facts(zone), self._guesses[zone], leds
+            )
+        return pieces
 
     def whole_band(self, across: Across) -> Band | None:
         if across not in self._whole_bands:
