@@ -65,6 +65,14 @@ class Journal:
         else:
             self._unkept = ""
 
+    def recheck(self) -> bool:
+        """After such a failure, tries a write, so that it is not told of once it is over. True if it is."""
+        if not self._unkept:
+            return False
+        with self.best_effort():
+            self.remember("rechecked", time.time())
+        return not self._unkept
+
     def latest(self) -> Revision | None:
         return next(iter(self._revisions("WHERE number > 0 ORDER BY number DESC LIMIT 1")), None)
 
@@ -101,10 +109,6 @@ class Journal:
         entries = [*(Entry(*row) for row in events + turns), *map(_entry, revisions)]
         newest = sorted(entries, key=lambda entry: entry.at, reverse=True)[:limit]
         return newest + [_entry(before) for before in self._revisions("WHERE number = 0")]
-
-    def newest(self) -> object:
-        """Differs whenever the history has grown."""
-        return [self.database.run(f"SELECT max(rowid) FROM {table}") for table in HISTORY_TABLES]
 
     @overload
     def recall(self, key: str, kind: type[T], default: None) -> T | None: ...

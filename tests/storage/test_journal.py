@@ -8,8 +8,9 @@ from contextlib import closing
 import pytest
 
 from app.desktop.places import find_places
+from app.service.requests import Status
 from tests.storage.helpers import QUIET, app_running, ok, pc, query, told, with_read_only, write
-from tests.support.product import BLUE, RED, holdlight, light, sticks
+from tests.support.product import BLUE, RED, apply, holdlight, light, serving, simulated, sticks
 from tests.support.system import until
 
 SCENES = "SELECT name FROM scenes ORDER BY name"
@@ -119,3 +120,15 @@ async def test_each_other_failure_names_its_own_fix():
     journal.unlink()
     journal.mkdir()
     assert "A folder has its name" in await told("apply", "blue")
+
+
+async def test_a_lock_that_is_over_is_no_longer_told_of(monkeypatch):
+    monkeypatch.setattr("app.storage.database.LOCK_WAIT_MS", 50)
+    async with simulated(sticks(1)) as simulator, serving(simulator) as service:
+        await service.set("drift", notify=False)
+        await apply(service, "red")
+        with closing(sqlite3.connect(find_places().database)) as browser:
+            browser.execute("BEGIN IMMEDIATE")
+            await service.set("drift", notify=True)
+            assert "locked" in "".join((await service.ask(Status())).report.notes)
+        assert not (await service.ask(Status())).report.notes

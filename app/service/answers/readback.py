@@ -21,6 +21,8 @@ class Readback:
 
     async def find(self, names: Sequence[str] = ()) -> list[Ref]:
         """Waits for the devices to be listed first, as a name may be a new one's."""
+        if self._engine.journal.recheck():
+            self._engine.changed()
         await self._engine.roster.current()
         rig = self._engine.rig.value
         if names and not rig.devices:

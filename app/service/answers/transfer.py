@@ -7,6 +7,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from app.automations.wallpaper import SEEN, WallpaperFollower
+from app.desktop.pictures import readable_name
 from app.engine.engine import Engine
 from app.engine.policy import Cause
 from app.lighting.report import counted
@@ -49,7 +50,7 @@ class TransferAnswers:
         write_bundle(path, bundle)
         report, devices = self._readback.report, len(self._engine.rig.value.devices)
         held = f"the settings, {counted(devices, 'device')} and {counted(len(bundle.scenes), 'saved scene')}"
-        lines = [f"Exported {held} to {_readable(path)}.", *report.notes]
+        lines = [f"Exported {held} to {readable_name(path)}.", *report.notes]
         if report.protocol is None:
             lines.append(NO_SIZES)
         return Exported(file=os.fsencode(path), message="\n".join(lines))
@@ -64,13 +65,13 @@ class TransferAnswers:
         if bundle.declared:
             self._hold_wallpaper_back(has_moved=self._follower.settings.wallpaper != wallpaper)
         self._files.take_in_settings()
-        self._engine.journal.add_event("import", author, _readable(path.name))
+        self._engine.journal.add_event("import", author, readable_name(path.name))
         await self._readback.find()
         self._engine.enqueue(Cause.REQUEST)
         lines = [
-            f"Imported {_readable(path)}.",
+            f"Imported {readable_name(path)}.",
             *taken.notes,
-            f"To go back, import {_readable(taken.kept)}.",
+            f"To go back, import {readable_name(taken.kept)}.",
         ]
         outcome = replace(await self._readback.confirmed(), message="\n".join(lines))
         return Imported(outcome=outcome, replaced=os.fsencode(taken.kept))
@@ -88,7 +89,3 @@ class TransferAnswers:
         report = (await self._readback.read(await self._readback.find())).report
         sizable = (zone for zone in report.zones if zone.has_readback and zone.layout.sizes.resizable)
         return {zone.id: zone.layout.size for zone in sizable}
-
-
-def _readable(path: Path | str) -> str:
-    return os.fsencode(path).decode(errors="replace")
