@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.counting import FAN_PRESETS
-from app.lighting.places import Place
+from app.lighting.places import MOST_FANS, SIDE, Place
 from app.lighting.refs import Ref
 from app.lighting.rig import Rig, ZoneFacts
 
@@ -33,34 +34,38 @@ class Spot(Enum):
     BOARD = auto()
     KEYBOARD = auto()
     MOUSE = auto()
+    MAT = auto()
     DESK = auto()
 
 
-FRONT, TOP = Place((86, 19), (86, 70), fans=3), Place((24, 11), (72, 11), fans=3)
-REAR, FLOOR = Place((14, 22), (14, 38), fans=1), Place((24, 65), (66, 65), fans=3)
-# Each kind of thing takes its places in turn.
+FRONT, TOP = Place((86, 19), (86, 70), fans=3), Place((25, 11.5), (73, 11.5), fans=3)
+REAR, FLOOR = Place((15.5, 23), (15.5, 38), fans=1), Place((29, 65.5), (68, 65.5), fans=3)
+CORNERS = (Place((15.5, 4), (15.5, 19), fans=1), Place((86, 3.5), (86, 18.5), fans=1))
+# Each kind of thing takes its places in turn. A place for fans is a bay, which short chains share.
 PLACES = {
-    Spot.FANS: (FRONT, TOP, REAR, FLOOR),
+    Spot.FANS: (FRONT, TOP, FLOOR, REAR, *CORNERS, Place((15.5, 58), (15.5, 72), fans=1)),
     Spot.STRIP: (
-        Place((10, 73), (94, 73)),
-        Place((10, 2.5), (94, 2.5)),
-        Place((96, 5), (96, 71)),
-        Place((7, 5), (7, 71)),
+        Place((10, 73.4), (93, 73.4)),
+        Place((10, 2.2), (93, 2.2)),
+        Place((96.2, 5), (96.2, 71)),
+        Place((6.6, 5), (6.6, 71)),
     ),
-    Spot.RAM: tuple(Place((x, 25), (x, 46)) for x in (53, 57, 61, 65, 69, 73, 49, 27)),
-    Spot.GPU: tuple(Place((18, y), (60, y)) for y in (52, 54.5, 57)),
+    Spot.RAM: tuple(Place((x, 25), (x, 45)) for x in (54, 57.5, 61, 64.5, 68, 71.5, 50.5, 47.5)),
+    Spot.GPU: tuple(Place((17, y), (58, y)) for y in (51.5, 55.5, 53.5)),
     Spot.PUMP: (Place((38, 26), (38, 44), fans=1), Place((38, 29), (38, 41), fans=1)),
-    Spot.PUMP_LOGO: (Place((35, 35), (41, 35)),),
+    Spot.PUMP_LOGO: (Place((36, 35), (40, 35)),),
     Spot.BOARD: (
-        Place((25, 25), (25, 44)),
+        Place((25.8, 25), (25.8, 43)),
         Place((64, 52), (72, 52)),
-        Place((76, 24), (76, 56)),
-        Place((28, 48.5), (46, 48.5)),
-        Place((28, 22), (46, 22)),
+        Place((75.3, 24), (75.3, 56)),
+        Place((29, 47), (45, 47)),
+        Place((31, 22.8), (45, 22.8)),
+        Place((64, 56), (72, 56)),
     ),
-    Spot.KEYBOARD: (Place((14, 81), (74, 97)),),
-    Spot.MOUSE: (Place((86, 88), (86, 95)), Place((86, 82), (86, 85)), Place((91, 84), (91, 95))),
-    Spot.DESK: (Place((14, 78), (94, 78)), Place((4, 80), (4, 97)), Place((14, 99), (94, 99))),
+    Spot.KEYBOARD: (Place((16, 82), (72, 97)),),
+    Spot.MOUSE: (Place((84, 90), (84, 93)), Place((84, 84.5), (84, 86.5))),
+    Spot.MAT: (Place((78, 99), (92, 99)),),
+    Spot.DESK: (*(Place((x, 84), (x, 96)) for x in (7, 96, 3, 99)), Place((16, 78), (92, 78))),
 }
 BY_KIND = {
     "ram": Spot.RAM,
@@ -70,26 +75,39 @@ BY_KIND = {
     "strip": Spot.STRIP,
     "case": Spot.STRIP,
     "mouse": Spot.MOUSE,
+    "mousemat": Spot.MAT,
 }
 TYPED_ON = {"keyboard", "keypad", "laptop"}
-INSIDE = {*BY_KIND, "cooler"} - {"mouse"}
+INSIDE = {*BY_KIND, "cooler"} - {"mouse", "mousemat"}
 BAYS = {"front": FRONT, "top": TOP, "radiator": TOP, "rear": REAR, "back": REAR, "bottom": FLOOR}
+FEWEST_ON_A_FAN = 8  # a hub's channel with fewer has one LED for each fan
+ASIDE = 2  # how far things step aside each time that their places run out
+
+
+class _Chain(NamedTuple):
+    ref: Ref
+    fans: int
+    bay: Place | None  # that its name gives
+    empty: bool
 
 
 def guess_places(rig: Rig, shapes: Mapping[Ref, Shape]) -> dict[Ref, Place]:
-    """In the rig's order, so that a new device moves nothing else."""
+    """In the rig's order, so that a new device moves nothing else. An empty zone takes up no room."""
     taken: Counter[Spot] = Counter()
-    places = {}
+    places, chains = {}, []
     for ref in rig.refs():
         device, facts, shape = rig.devices[ref.device], rig.facts(ref), shapes.get(ref, Shape())
         words = set(re.findall(r"[a-z]+", f"{facts.name or ref.zone} {facts.group}".casefold()))
         spot = _spot(device.openrgb.kind, words, facts, shape)
-        place = PLACES[spot][taken[spot] % len(PLACES[spot])]
         if spot is Spot.FANS:
-            place = _holding(next((BAYS[word] for word in BAYS if word in words), place), facts, shape)
-        taken[spot] += 1
-        places[ref] = place
-    return places
+            bay = next((BAYS[word] for word in BAYS if word in words), None)
+            chains.append(_Chain(ref, _likely_fans(facts, shape), bay, empty=not shape.leds))
+            continue
+        laps, turn = divmod(taken[spot], len(PLACES[spot]))
+        places[ref] = _stepped_aside(PLACES[spot][turn], laps * ASIDE)
+        if shape.leds:
+            taken[spot] += 1
+    return places | _in_bays(chains)
 
 
 def _spot(kind: str, words: set[str], facts: ZoneFacts, shape: Shape) -> Spot:
@@ -103,7 +121,8 @@ def _spot(kind: str, words: set[str], facts: ZoneFacts, shape: Shape) -> Spot:
         return Spot.FANS
     if shape.header and kind not in ("ram", "gpu"):
         return Spot.FANS if kind == "cooler" or _fans_on(facts, shape) else Spot.STRIP
-    if kind == "cooler":
+    # OpenRGB calls some coolers strips.
+    if kind == "cooler" or (kind == "strip" and words & {"pump", "ring", "logo"}):
         return Spot.PUMP if shape.leds > 2 else Spot.PUMP_LOGO
     return Spot.FANS if shape.ring and kind not in ("ram", "gpu") else BY_KIND[kind]
 
@@ -117,8 +136,36 @@ def _fans_on(facts: ZoneFacts, shape: Shape) -> int:
     return next((shape.leds // each for each in FAN_PRESETS.values() if shape.leds % each == 0), 0)
 
 
-def _holding(bay: Place, facts: ZoneFacts, shape: Shape) -> Place:
-    """The bay, cut down or shared out for as many fans as there seem to be."""
+def _likely_fans(facts: ZoneFacts, shape: Shape) -> int:
+    if shape.header and shape.leds < FEWEST_ON_A_FAN:
+        return max(1, shape.leds)
+    if facts.uncounted:
+        return FRONT.fans
     fans = _fans_on(facts, shape) or round(shape.leds / min(FAN_PRESETS.values()))
-    fans = max(1, min(fans, 2 * bay.fans))
-    return replace(bay, end=bay.at(min(1, fans / bay.fans)), fans=fans)
+    return max(1, min(fans, MOST_FANS))
+
+
+def _in_bays(chains: Sequence[_Chain]) -> dict[Ref, Place]:
+    """Chains whose names give a bay go first. One that is too long for its room gets smaller fans."""
+    free = {bay: bay.fans for bay in PLACES[Spot.FANS]}
+    places = {}
+    for chain in sorted(chains, key=lambda chain: chain.bay is None):
+        if not any(free.values()):
+            free = {bay: bay.fans for bay in free}
+        fitting = next(
+            (bay for bay, room in free.items() if room >= chain.fans), max(free, key=free.__getitem__)
+        )
+        bay = chain.bay if chain.bay and free[chain.bay] else fitting
+        first, room = bay.fans - free[bay], min(chain.fans, free[bay])
+        places[chain.ref] = Place(bay.at(first / bay.fans), bay.at((first + room) / bay.fans), chain.fans)
+        if not chain.empty:
+            free[bay] -= room
+    return places
+
+
+def _stepped_aside(place: Place, distance: float) -> Place:
+    """Across its own length, toward the middle of the picture."""
+    axis = 0 if place.start[0] == place.end[0] else 1
+    step = distance % (SIDE / 2) * (1 if place.start[axis] < SIDE / 2 else -1)
+    start, end = ((x + step, y) if axis == 0 else (x, y + step) for x, y in (place.start, place.end))
+    return replace(place, start=start, end=end)

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox
 
 from app.colour.led import to_duty
@@ -130,6 +131,8 @@ class Interview:
             each, fans = inputs.model.currentData(), inputs.fans.value()
             if sizes.least <= each * fans <= sizes.most:
                 parts = tuple(Part(f"{self._name} {n + 1}", each) for n in range(fans))
+                if place := self._layout.facts.place:  # a guess takes equal parts for fans by itself
+                    facts = facts | {"place": replace(place, fans=fans)}
                 return self._after_length(facts, each * fans, parts)
             help = f"That makes {each * fans} LEDs, and it takes {sizes.least} to {sizes.most}."
 

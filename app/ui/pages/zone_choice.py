@@ -14,6 +14,7 @@ from app.lighting.rig import ref_of
 from app.lighting.scene import Scene
 from app.lighting.styles import USUAL_SPEED
 from app.ui.actions import Actions
+from app.ui.previews import Previews
 from app.ui.widgets.basic import STRETCH, column, holder, label, named, row, slider
 from app.ui.widgets.scene_menu import palette_icon
 from app.ui.widgets.swatches import Swatches
@@ -31,7 +32,7 @@ OFF = Option("Off", ("#000000",), Change(power=False))
 class ZoneChoice(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
-        self._actions = actions
+        self._previews = Previews(actions)
         self._shown: tuple[Layout, Scene] | None = None
         self._refs: list[Ref] = []
         self._options: list[Option] = []
@@ -44,7 +45,8 @@ class ZoneChoice(QWidget):
         self._speed_row = holder(row(label("Speed"), self.speed))
         self.part.activated.connect(self._fill)
         self.shows.activated.connect(lambda index: self._declare(self._options[index].change))
-        self.swatches.edited.connect(self._set_colours)
+        self.swatches.previewed.connect(lambda colours: self._previews.show(self._coloured(colours)))
+        self.swatches.edited.connect(lambda colours: self._previews.declare(self._coloured(colours)))
         self.speed.valueChanged.connect(self._set_speed)
         self.setLayout(column(row(self.part, self.shows, self.swatches, self._speed_row, STRETCH)))
 
@@ -83,15 +85,15 @@ class ZoneChoice(QWidget):
             self.speed.setValue(USUAL_SPEED if shows.speed is None else shows.speed)
             self.speed.blockSignals(False)
 
-    def _set_colours(self, colours: tuple[str, ...]) -> None:
-        self._declare(Change(shows=with_colours(self._now_shows, tuple(colours))))
+    def _coloured(self, colours: tuple[str, ...]) -> Change:
+        return Change(zones=(self._ref.id,), shows=with_colours(self._now_shows, tuple(colours)))
 
     def _set_speed(self, speed: int) -> None:
         if isinstance(self._now_shows, Effect):
             self._declare(Change(shows=replace(self._now_shows, speed=speed)))
 
     def _declare(self, change: Change) -> None:
-        self._actions.change(replace(change, zones=(self._ref.id,)))
+        self._previews.declare(replace(change, zones=(self._ref.id,)))
 
 
 def _offers(current: Shows, scene: Scene, effects: tuple[str, ...]) -> list[Shows]:

@@ -14,6 +14,7 @@ from app.lighting.rig import parse_part
 from app.service.requests import EditDevices, EditZones, Forget, Identify, TakeBack
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
+from app.ui.pages.key_colours import KeyColours
 from app.ui.pages.zone_choice import ZoneChoice
 from app.ui.pages.zone_list import ZoneList
 from app.ui.widgets.basic import STRETCH, button, column, holder, label, row, scrolling, set_role
@@ -40,7 +41,7 @@ class ZonePage(QWidget):
         self._forget = button("Forget it", lambda: actions.send(Forget((self.id,))))
         self._blink = button("Blink", lambda: actions.send(Identify((self.id,))))
         self._set_up = button("Set up…", lambda: self.set_up.emit([self.id]))
-        self.choice = ZoneChoice(actions)
+        self.choice, self.keys = ZoneChoice(actions), KeyColours(actions)
         zone, device = self._edit_zone, self._edit_device
         self.zone_fields = {
             "name": text_field("Name", partial(zone, "name"), "Such as Front fans"),
@@ -89,6 +90,7 @@ class ZonePage(QWidget):
             top,
             self._state,
             column(label("What it shows", "heading"), self.choice, spacing=6),
+            self.keys,
             column(label("What it is", "heading"), names, self._seen, spacing=6),
             self.zone_fields["ignore"].widget,
             self.advanced,
@@ -117,6 +119,10 @@ class ZonePage(QWidget):
         set_role(self._set_up, "primary" if layout.unchecked else "")
         self.choice.show_zone(layout, report.scene)
         self.choice.setEnabled(not layout.ignored)
+        has_keys = any(layout.keys) and not layout.ignored
+        self.keys.setVisible(has_keys)
+        if has_keys:
+            self.keys.show_zone(zone, report.scene)
         parts = ", ".join(
             f"{part.name}={-part.leds if part.reverse else part.leds}" for part in layout.facts.parts
         )

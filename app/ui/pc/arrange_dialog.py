@@ -151,7 +151,6 @@ class ArrangeDialog(QDialog):
             self._actions.run(self._saved())
 
     async def _saved(self) -> None:
-        self._rest.stop()
         places, self._unsaved = self._unsaved, {}
         self._saving |= places
         try:

@@ -7,12 +7,13 @@ from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 
-from app.lighting.places import Matrix, Place
+from app.lighting.places import RING, Matrix, Place
 from app.lighting.refs import Ref
 from app.lighting.report import Layout
 from app.lighting.rig import ref_of
 
 BAR = 1.5  # the thickness of a strip
+RIM_INSIDE, RIM_OUTSIDE = RING / 2 - 0.04, RING / 2 + 0.04  # of a fan's width
 SMALLEST_KEY = 0.2
 
 

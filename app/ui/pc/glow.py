@@ -1,15 +1,17 @@
 """Draws light. A figure costs the same however many LEDs it has, as only some of them are sampled."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from math import atan2, tau
 
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QBrush, QColor, QConicalGradient, QImage, QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QTransform
 
-from app.lighting.places import RING
-from app.ui.pc.figures import BAR, Figure
+from app.ui.pc.figures import BAR, RIM_OUTSIDE, Figure
 
 RING_SAMPLES, BAR_SAMPLES = 16, 48
 GRID_SAMPLES = 32  # each way
+DISC = 12  # pixels across, before it is stretched
 BLOOM_PIXELS = 72
 NO_KEY = bytes(4)
 SMOOTH = Qt.TransformationMode.SmoothTransformation
@@ -38,7 +40,7 @@ def bloom_of(lights: QImage) -> QImage:
     bloom.fill(Qt.GlobalColor.black)
     with QPainter(bloom) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
-        for shrink, strength in ((2, 0.5), (5, 0.6), (10, 0.7)):
+        for shrink, strength in ((2, 0.35), (5, 0.45), (10, 0.55)):
             far = near.scaled(near.size() / shrink, STRETCHED, SMOOTH)
             half_way = far.scaled(far.size() * 1.6, STRETCHED, SMOOTH)  # or the stretch shows its squares
             painter.setOpacity(strength)
@@ -47,22 +49,26 @@ def bloom_of(lights: QImage) -> QImage:
 
 
 def _draw_fans(painter: QPainter, figure: Figure, colours: bytes) -> None:
+    """Each is a whole disc, which the scenery in front dims inside its rim."""
     width, leds, fans = figure.fan_width, figure.leds, figure.fans
-    radius = width * RING / 2
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setPen(Qt.PenStyle.NoPen)
     for fan in range(fans):
-        centre = QPointF((fan + 0.5) * width, 0)
         samples = _sampled(leds[fan * len(leds) // fans : (fan + 1) * len(leds) // fans], RING_SAMPLES)
-        gradient = QConicalGradient(centre, 180)
-        for step, led in enumerate([*samples, samples[0]]):
-            gradient.setColorAt(1 - step / len(samples), _colour(colours, led))  # Qt goes anticlockwise
-        painter.setOpacity(0.36)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(gradient)
-        painter.drawEllipse(centre, radius, radius)
-        painter.setOpacity(1)
-        painter.setPen(QPen(QBrush(gradient), width / 13))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(centre, radius, radius)
+        ring = [colours[led * 3 : led * 3 + 3] for led in samples]
+        pixels = b"".join([ring[led] for led in _nearest_leds(len(ring))])
+        brush = QBrush(QImage(pixels, DISC, DISC, QImage.Format.Format_RGB888).copy())
+        brush.setTransform(QTransform().translate(fan * width, -width / 2).scale(width / DISC, width / DISC))
+        painter.setBrush(brush)
+        painter.drawEllipse(QPointF((fan + 0.5) * width, 0), width * RIM_OUTSIDE, width * RIM_OUTSIDE)
+
+
+@lru_cache(maxsize=RING_SAMPLES)
+def _nearest_leds(leds: int) -> tuple[int, ...]:
+    """For each pixel of a disc. Stretching so few is far cheaper than a conical gradient."""
+    middle = (DISC - 1) / 2
+    turns = (atan2(middle - y, middle - x) / tau for y in range(DISC) for x in range(DISC))
+    return tuple(round(turn * leds) % leds for turn in turns)
 
 
 def _draw_bar(painter: QPainter, figure: Figure, colours: bytes) -> None:

@@ -32,6 +32,7 @@ class Picture(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.figures: Sequence[Figure] = ()
+        self._stacked: Sequence[Figure] = ()  # from the back
         self.lights: Mapping[Ref, Light] = {}  # by zone
         self._scenery: tuple[QImage, QImage] | None = None
         self._lit: QImage | None = None
@@ -42,7 +43,7 @@ class Picture(QWidget):
 
     def show_lights(self, figures: Sequence[Figure], lights: Mapping[Ref, Light]) -> None:
         if figures != self.figures:
-            self._scenery = None
+            self._scenery, self._stacked = None, largest_first(figures)
         elif lights == self.lights:
             return
         self.figures, self.lights, self._lit = figures, lights, None
@@ -108,13 +109,13 @@ class Picture(QWidget):
 
     def _draw_behind(self, painter: QPainter) -> None:
         room = self.to_pixels().inverted()[0].mapRect(QRectF(self.rect()))
-        draw_behind(painter, room, largest_first(self.figures))
+        draw_behind(painter, room, self._stacked)
 
     def _draw_in_front(self, painter: QPainter) -> None:
-        draw_in_front(painter, self.figures)
+        draw_in_front(painter, self._stacked)
 
     def _draw_lights(self, painter: QPainter) -> None:
-        for figure in self.figures:
+        for figure in self._stacked:
             draw_light(painter, figure, self.light(figure).colours)
 
     def _light_up(self, behind: QImage, in_front: QImage) -> QImage:

@@ -9,7 +9,7 @@ from app.lighting.report import State
 from app.service.requests import KeepTheirs, Pause, Restore, Snooze
 from app.ui.actions import Actions
 from app.ui.tray.icon import draw_icon, icon_inputs
-from app.ui.tray.submenus import BrightnessMenu
+from app.ui.tray.submenus import BrightnessMenu, MotionMenu
 from app.ui.widgets.scene_menu import SceneMenu
 
 
@@ -27,8 +27,9 @@ class Tray:
         self._keep = menu.addAction("Keep theirs", lambda: actions.send(KeepTheirs()))
         self._power = menu.addAction("", actions.switch_power)
         menu.addMenu(SceneMenu(actions, menu))
-        self._brightness = BrightnessMenu(actions, menu)
+        self._brightness, self._motion = BrightnessMenu(actions, menu), MotionMenu(actions, menu)
         menu.addMenu(self._brightness)
+        menu.addMenu(self._motion)
         menu.addSeparator()
         self._pause = menu.addAction("", lambda: actions.send(Pause(not actions.now.report.paused)))
         self._snooze = menu.addAction("", lambda: actions.send(Snooze(0 if actions.now.snoozed else 60)))
@@ -72,6 +73,7 @@ class Tray:
         self._keep.setVisible(self._drifted)
         self._power.setText("Lights off" if report.scene.power else "Lights on")
         self._brightness.show_scene(report.scene)
+        self._motion.show_scene(report.scene)
         self._pause.setText("Resume" if report.paused else "Pause")
         self._snooze.setText(
             "End the snooze" if self._actions.now.snoozed else "Snooze notifications for an hour"

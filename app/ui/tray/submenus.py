@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from app.lighting.change import Change
 from app.lighting.scene import Scene
+from app.lighting.styles import Motion
 from app.ui.actions import Actions
 
 BRIGHTNESSES = (100, 75, 50, 25, 10)
@@ -23,6 +24,23 @@ class BrightnessMenu(QMenu):
         self.setTitle(f"Brightness: {scene.brightness}%")
         for level, item in self._items.items():
             item.setChecked(level == scene.brightness)
+
+
+class MotionMenu(QMenu):
+    def __init__(self, actions: Actions, parent: QMenu) -> None:
+        super().__init__("Motion", parent)
+        self._items = {
+            motion: _item(self, _word(motion), actions, Change(motion=motion)) for motion in Motion
+        }
+
+    def show_scene(self, scene: Scene) -> None:
+        self.setTitle(f"Motion: {_word(scene.motion)}")
+        for motion, item in self._items.items():
+            item.setChecked(motion is scene.motion)
+
+
+def _word(motion: Motion) -> str:
+    return "Still" if motion is Motion.NONE else motion.capitalize()
 
 
 def _item(menu: QMenu, text: str, actions: Actions, change: Change) -> QAction:
