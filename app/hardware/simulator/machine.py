@@ -79,9 +79,11 @@ class Machine:
             if span and mode.has(ModeFlags.HAS_BRIGHTNESS)
             else 1
         )
-        channels = [fixture.order.index(channel) for channel in "RGB"]
-        leds = split_leds((frame + DARK * fixture.leds)[: fixture.leds * 3])
-        return bytes(round(led[channel] * share) for led in leds for channel in channels)
+        frame = (frame + DARK * fixture.leds)[: fixture.leds * 3]
+        light = bytearray(len(frame))
+        for index, channel in enumerate("RGB"):
+            light[index::3] = frame[fixture.order.index(channel) :: 3]
+        return bytes(light if share == 1 else (round(duty * share) for duty in light))
 
     def set_colours(self, start: int, colours: bytes, reaches_leds: bool = True) -> None:
         old = self.reported.colours

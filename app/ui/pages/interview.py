@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox
 from app.colour.led import to_duty
 from app.errors import HoldlightError
 from app.lighting.counting import FAN_PRESETS, LONGEST, Count, channel_order
-from app.lighting.report import State, ZoneReport
+from app.lighting.report import Layout, State, ZoneReport
 from app.lighting.rig import Part
 from app.lighting.target import WHITE, OneColour, Pattern
 from app.service.requests import Blink, EndPattern, ShowPattern
@@ -201,14 +201,15 @@ class Interview:
             if zone.ref != self._layout.ref and zone.target and not zone.wears_flash
         ]
         try:
-            for other in others:
-                with contextlib.suppress(HoldlightError):  # it is only there to compare with
-                    white = Pattern(to_duty((1, 1, 1), other.calibration))
-                    await self._service.ask(ShowPattern(other.ref, white))
+            await asyncio.gather(*map(self._whiten, others))
             yield bool(others)
         finally:
             for other in others:
                 await self._service.ask(EndPattern(other.ref))
+
+    async def _whiten(self, other: Layout) -> None:
+        with contextlib.suppress(HoldlightError):  # it is only there to compare with
+            await self._service.ask(ShowPattern(other.ref, Pattern(to_duty((1, 1, 1), other.calibration))))
 
 
 class _LengthInputs:

@@ -37,10 +37,10 @@ class KeyColours(QWidget):
         self._colour = button("Colour…", self._open_picker, "primary")
         self._release = button("Release", self._release_keys)
         self.grid.changed.connect(self._show_choice)
-        last = row(self._count, self._release, self._colour)
-        last.setStretch(0, 1)
-        sets = row(label("Keys", "heading"), STRETCH, *self._sets.values(), self._none, spacing=4)
-        self.setLayout(column(sets, self.grid, last, spacing=6))
+        top = row(label("Keys", "heading"), self._count, self._release, self._colour)
+        top.setStretch(1, 1)
+        sets = row(*self._sets.values(), self._none, STRETCH, spacing=4)
+        self.setLayout(column(top, self.grid, sets, spacing=6))
 
     def show_zone(self, zone: ZoneReport, scene: Scene) -> None:
         self._id, self._own = zone.id, scene.choice(zone.ref).keys

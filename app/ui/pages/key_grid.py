@@ -3,7 +3,18 @@
 from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QFocusEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from app.lighting.report import Layout, ZoneReport
@@ -11,7 +22,7 @@ from app.ui.pc.lights import light_of
 from app.ui.widgets.theme import DARK  # keys sit in a dark well in both themes
 
 PADDING = 8
-LARGEST_KEY = 34
+LARGEST_KEY = 30
 KEYS_IN_A_ROW = 16  # where OpenRGB gives no matrix
 STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 LEGENDS = {

@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from app.ui.widgets.basic import STRETCH, Item, button, clear, column, label, row
+from app.ui.widgets.basic import STRETCH, Item, button, clear, column, holder, label, row, scrolling
 
 T = TypeVar("T")
 
@@ -32,9 +32,8 @@ class Prompt(QWidget):
         self._inputs, self._answers = column(), row()
         top = row(self.back, self.progress, self.cancel, spacing=12)
         top.setStretch(1, 1)
-        layout = column(top, self.question, self.help, self._inputs, self._answers, STRETCH, spacing=12)
-        layout.setContentsMargins(18, 14, 18, 14)
-        self.setLayout(layout)
+        layout = column(top, self.question, self.help, self._inputs, self._answers, STRETCH, spacing=10)
+        self.setLayout(column(scrolling(holder(layout, 14))))
 
     async def ask(
         self, question: str, help: str, answers: Mapping[str, T], *, inputs: Item = None, suggest: bool = True
@@ -70,6 +69,7 @@ class Prompt(QWidget):
 
     def _choose(self, answer: str | None) -> None:
         if self._chosen and not self._chosen.done():
+            self.setFocus()  # or it would pass to some other button, for a second key press to hit
             for each in self.buttons.values():
                 each.setEnabled(False)
             self.buttons = {}
