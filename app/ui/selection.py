@@ -8,6 +8,7 @@ from app.lighting.refs import Ref
 
 
 class Selection(QObject):
+    about_to_change = Signal()
     changed = Signal()
 
     def __init__(self) -> None:
@@ -21,5 +22,6 @@ class Selection(QObject):
 
     def choose(self, refs: Iterable[Ref]) -> None:
         if (chosen := tuple(dict.fromkeys(refs))) != self.refs:
+            self.about_to_change.emit()
             self.refs = chosen
             self.changed.emit()

@@ -11,33 +11,39 @@ from PySide6.QtGui import (
     QDropEvent,
     QHideEvent,
     QKeySequence,
+    QResizeEvent,
     QShortcut,
     QShowEvent,
 )
-from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QTabWidget, QWidget
+from PySide6.QtWidgets import QMessageBox, QSizePolicy, QStackedWidget, QSystemTrayIcon, QTabWidget, QWidget
 
-from app.colour.led import as_seen
+from app.lighting.change import Change
 from app.lighting.report import Report, State
 from app.service.requests import Watching
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.chat.panel import ChatPanel
+from app.ui.look.card import LookCard
+from app.ui.look.subject import pinned_zones
 from app.ui.pages.banner import Banner
 from app.ui.pages.guided_setup import GuidedSetup
 from app.ui.pages.health_page import HealthPage
 from app.ui.pages.history_page import HistoryPage
-from app.ui.pages.look_card import LookCard
 from app.ui.pages.notices import Notices
 from app.ui.pages.settings_page import SettingsPage
+from app.ui.pages.side_column import SideColumn
 from app.ui.pages.zone_list import ZoneList
 from app.ui.pages.zone_page import ZonePage
 from app.ui.pc.card import PcCard
 from app.ui.widgets.basic import button, card, column, holder, named, row
-from app.ui.widgets.leds import glow_colour
+from app.ui.widgets.fitting import Fitting
+from app.ui.widgets.leds import forget_drawings
 from app.ui.widgets.prompt import Prompt
 
-SIDE_WIDTH = 350
-FRAME_SECONDS = 0.03
+USUAL, SMALLEST, DECORATION = QSize(1240, 840), QSize(930, 440), QSize(16, 40)
+LOW = 680  # below this height, parts of the window take turns
+SIDE_SHARE, LEAST_SIDE_WIDTH, LEAST_PAGE_HEIGHT = 0.31, 312, 150
+FRAME_SECONDS = 0.09
 SETUP_TASK = "set-up"
 
 
@@ -54,7 +60,7 @@ class Window(QWidget):
         self.setWindowTitle("Holdlight (demo)" if actions.now.demo else "Holdlight")
         self.setAcceptDrops(True)
         self.banner, self.notices, self.look = Banner(actions), Notices(actions), LookCard(actions)
-        self.zones, self.zone_page, self.prompt = ZoneList(), ZonePage(actions), Prompt()
+        self.zones, self.zone_page, self.prompt = ZoneList(actions.selection), ZonePage(actions), Prompt()
         self.zone_stack = QStackedWidget()
         for page in (self.zones, self.zone_page, self.prompt):
             self.zone_stack.addWidget(page)
@@ -64,8 +70,8 @@ class Window(QWidget):
         self.tabs.addTab(HistoryPage(actions), "History")
         self.tabs.addTab(HealthPage(actions), "Health")
         self.tabs.addTab(SettingsPage(actions), "Settings")
-        self.check_zones = button("Check zones by eye…", self._set_up_unchecked)
-        self.tabs.setCornerWidget(self.check_zones)
+        self.check_zones = button("Check zones by eye…", self._set_up_unchecked, "link")
+        self.tabs.setCornerWidget(holder(row(self.check_zones), margin=4))
         self.pc, self.chat = PcCard(actions), ChatPanel(actions)
         self._always_shown: list[Page] = [self.banner, self.notices, self.look, self.pc]
         self._lay_out()
@@ -73,29 +79,46 @@ class Window(QWidget):
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self._draw)
         self.tabs.currentChanged.connect(self._draw)
-        self.zones.chosen.connect(self.open_zone)
+        self.zones.opened.connect(self.open_zone)
+        self.zones.released.connect(lambda: actions.change(Change(follow=True)))
+        self.look.chosen.opened.connect(self.open_zone)
+        actions.selection.changed.connect(self._draw_now)
         self.zone_page.closed.connect(self._back_to_list)
         self.zone_page.set_up.connect(self.set_up)
         self.notices.set_up.connect(self.set_up)
         self.prompt.cancelled.connect(self._back_to_list)
-        QShortcut(QKeySequence.StandardKey.Cancel, self, self._back_to_list)
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self._step_back)
+        QShortcut(QKeySequence("Ctrl+Z"), self, self.look.undo.click)
+        QShortcut(QKeySequence("Ctrl+Shift+Z"), self, self.look.redo.click)
+        QShortcut(QKeySequence("Ctrl+Y"), self, self.look.redo.click)
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self, quit)
         self.tabs.setFocus()
         actions.stale.connect(self._draw_soon)
 
     def _lay_out(self) -> None:
-        main = column(self.banner, self.notices, self.look, card(column(self.tabs), margin=6), spacing=10)
-        main.setStretch(3, 1)
-        side = column(self.pc, card(column(self.chat), margin=0), spacing=10)
-        side.setStretch(0, 1)
-        side.setStretch(1, 1)
-        beside = holder(side)
-        beside.setFixedWidth(SIDE_WIDTH)
-        layout = row(main, beside, spacing=12)
-        layout.setContentsMargins(14, 12, 14, 14)
+        self._upper = Fitting(holder(column(self.notices, self.look, spacing=10)))
+        pages = card(column(self.tabs), margin=6)
+        pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        pages.setMinimumHeight(LEAST_PAGE_HEIGHT)
+        main = column(self._upper, pages, spacing=10)
+        main.setStretch(1, 1)
+        self._side = SideColumn(self.pc, self.chat)
+        layout = column(self.banner, row(main, self._side, spacing=10), spacing=8)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(10, 8, 10, 10)
         self.setLayout(layout)
-        self.resize(QSize(1200, 820).boundedTo(self.screen().availableSize() * 0.94))
+        self.setMinimumSize(SMALLEST)
+        self.resize(USUAL.boundedTo(self.screen().availableSize() - DECORATION))
+
+    @property
+    def _is_low(self) -> bool:
+        return self.height() < LOW
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._side.setFixedWidth(max(LEAST_SIDE_WIDTH, round(self.width() * SIDE_SHARE)))
+        self._side.take_turns(self._is_low)
+        self._draw_soon()
 
     def present(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -108,6 +131,7 @@ class Window(QWidget):
             self.set_up([id])
             return
         self.zone_page.id = id
+        self.tabs.setCurrentWidget(self.zone_stack)
         self.zone_stack.setCurrentWidget(self.zone_page)
         self.zone_page.back.setFocus()
         self._draw()
@@ -134,6 +158,11 @@ class Window(QWidget):
     def _set_up_unchecked(self) -> None:
         self.set_up(self._unchecked(self._actions.now.report))
 
+    def _step_back(self) -> None:
+        if self.zone_stack.currentWidget() is self.zones:
+            self._actions.selection.choose(())
+        self._back_to_list()
+
     def _back_to_list(self) -> None:
         self._actions.tasks.cancel(SETUP_TASK)
         self._show_list()
@@ -149,16 +178,25 @@ class Window(QWidget):
         if self.isVisible() and not self._next_frame.isActive():
             self._next_frame.start(max(0, round((self._drawn_at + FRAME_SECONDS - time.monotonic()) * 1000)))
 
+    def _draw_now(self) -> None:
+        """A control must not show one thing while it acts on another."""
+        if self.isVisible():
+            self._draw()
+
     def _draw(self) -> None:
         self._drawn_at, now = time.monotonic(), self._actions.now
+        known, selection = {zone.ref for zone in now.report.zones}, self._actions.selection
+        selection.choose(ref for ref in selection.refs if ref.whole in known)
         page: QWidget | None = self.tabs.currentWidget()
         page = self.zone_stack.currentWidget() if page is self.zone_stack else page
         for part in self._always_shown:
             part.draw(now)
         self.notices.setVisible(self.notices.any and page is not self.prompt)
+        self.look.setVisible(page is self.zones or not self._is_low)
+        self._upper.setVisible(not (self.look.isHidden() and self.notices.isHidden()))
         self.check_zones.setVisible(page is self.zones and bool(self._unchecked(now.report)))
         if page is self.zones:
-            self.zones.show_report(now.report, now.drifted_since)
+            self.zones.show_report(now.report, now.drifted_since, pinned_zones(now))
         elif page is not self.prompt:
             cast(Page, page).draw(now)
 
@@ -173,14 +211,14 @@ class Window(QWidget):
     def _shed_memory(self) -> None:
         if not self.isVisible():  # a minimised window still counts as visible
             self.destroy()  # only the system's window and its pixels, which the next show makes anew
-            as_seen.cache_clear()
-            glow_colour.cache_clear()
+            forget_drawings()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
             self._draw_soon()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._actions.selection.choose(())
         self._back_to_list()
         if QSystemTrayIcon.isSystemTrayAvailable() or self._told_how_to_return:
             return
@@ -199,4 +237,6 @@ class Window(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the file manager delete the picture
         event.accept()
-        self.look.use_picture(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        self.look.pictures.use_picture(
+            next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        )

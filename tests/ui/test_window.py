@@ -60,7 +60,7 @@ async def test_the_first_start_writes_only_to_ticked_devices(home):
         await click(window, "Logitech G810")
         assert stick.received == []
         await click(window, "Light them from the wallpaper")
-        await until(lambda: window.banner.summary.text() == "1 of 1 zone confirmed")
+        await until(lambda: "1 of 1 zone confirmed" in words(window))
     assert (light(stick), keyboard.received) == (BLUE * 8, [])
 
 
@@ -84,7 +84,7 @@ async def test_drift_is_highlighted_and_restore_puts_it_right(colours):
 
         def drawn():
             picture = window.zones.grab().toImage()
-            return {picture.pixelColor(x, y).name() for x in range(picture.width()) for y in range(56, 84)}
+            return {picture.pixelColor(x, y).name() for x in range(picture.width()) for y in range(26, 56)}
 
         await apply(service, "red")
         await until(lambda: "#ff0000" in drawn())
@@ -123,7 +123,7 @@ async def test_sliders_swatches_power_and_undo():
 
         window.tabs.setCurrentIndex(1)
         history = window.tabs.currentWidget()
-        (first,) = await until(lambda: history.table.findItems("revision 1", Qt.MatchFlag.MatchExactly, 1))
+        (first,) = await until(lambda: history.table.findItems("Revision 1", Qt.MatchFlag.MatchExactly, 1))
         history.table.setCurrentItem(first)
         await click(window, "Go back to this")
         await until(lambda: light(stick) == RED * 8)
@@ -174,7 +174,7 @@ async def test_with_no_server_the_window_offers_to_start_one_or_change_the_addre
         assert visible_button(window, "Open the demo")
         window.notices.findChild(QLineEdit).setText(other.address)
         await click(window, "Use this address")
-        await until(lambda: window.banner.summary.text() == "Nothing declared yet")
+        await until(lambda: "Nothing declared yet" in words(window))
 
 
 async def test_settings_are_saved_and_start_at_login_is_a_checkbox():

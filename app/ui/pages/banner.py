@@ -1,48 +1,65 @@
 """The state of the rig in one line, and what can be done about it."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from app.lighting.report import State, Why
-from app.service.requests import KeepTheirs, Pause, Restore
+from app.service.requests import KeepTheirs, Pause, Restore, TakeBack
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
-from app.ui.widgets.basic import STRETCH, button, column, label, row
+from app.ui.headline import headlines
+from app.ui.widgets.basic import button, column, label, row, set_role
+from app.ui.widgets.elided import ElidedLabel
 from app.ui.widgets.theme import theme
+
+BADGE = 40
 
 
 class Banner(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self._glyph = label(role="title")
-        self.summary = label(role="title")
-        self._detail = label(role="muted")
-        self._demo = label("Demo", "badge")
+        self._glyph.setFixedSize(BADGE, BADGE)
+        self._glyph.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.headline, self.detail = ElidedLabel("title"), ElidedLabel("muted")
         self.restore = button("Restore", lambda: actions.send(Restore()), "primary")
         self.keep = button("Keep theirs", lambda: actions.send(KeepTheirs()))
+        self.take_back = button("Take back", lambda: actions.send(TakeBack()))
         self.pause = button("Pause", lambda: actions.send(Pause(not actions.now.report.paused)))
-        self.summary.setMinimumWidth(40)
-        words = column(
-            row(self.summary, column(STRETCH, self._demo, STRETCH), STRETCH), self._detail, spacing=0
-        )
-        layout = row(self._glyph, words, STRETCH, self.restore, self.keep, self.pause)
-        layout.setContentsMargins(6, 0, 0, 0)
+        words = column(self.headline, self.detail, spacing=0)
+        words.setContentsMargins(4, 0, 0, 0)
+        layout = row(self._glyph, words, self.restore, self.keep, self.take_back, self.pause)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(4, 0, 0, 0)
         self.setLayout(layout)
 
     def draw(self, now: Snapshot) -> None:
         report = now.report
-        self._glyph.setText(report.state.glyph)
-        style = f"color: {theme().of_state(report.state)}; padding-right: 4px"
-        if style != self._glyph.styleSheet():
-            self._glyph.setStyleSheet(style)
-        self.summary.setText(report.summary)
-        server = "Simulated PC" if report.demo else f"OpenRGB at {report.server}"
-        details = ["Paused: no automatic writes" if report.paused else "", report.overlays.describe(), server]
-        if report.protocol is not None:
-            details.append("live" if report.protocol >= 6 else "checked twice a second")
-        self._detail.setText(" · ".join(filter(None, details)))
-        self._demo.setVisible(report.demo)
+        first, *others = headlines(report)
+        self._glyph.setText(first.glyph)
+        self._tint(theme().of_state(first.state))
+        self.headline.setText(first.text)
+        details = [other.text for other in others]
+        if report.summary != first.text:
+            details.append(report.summary)
+        details.append("Demo, on a simulated PC" if report.demo else f"OpenRGB at {report.server}")
+        if report.protocol is not None and report.protocol < 6:
+            details.append("checked twice a second")
+        self.detail.setText(" · ".join(details))
         slept = any(zone.why is Why.SLEPT for zone in report.zones)
-        self.restore.setVisible(bool(report.restorable or report.in_state(State.DEFERRED)) or slept)
+        can_restore = bool(report.restorable or report.in_state(State.DEFERRED)) or slept
+        self.restore.setVisible(can_restore)
         self.keep.setVisible(bool(report.restorable))
+        self.take_back.setVisible(any(zone.theirs for zone in report.zones))
+        set_role(self.take_back, "" if can_restore or report.paused else "primary")
         self.pause.setVisible(report.revision is not None)
         self.pause.setText("Resume" if report.paused else "Pause")
+        set_role(self.pause, "primary" if report.paused and not can_restore else "")
+
+    def _tint(self, colour: str) -> None:
+        wash = QColor(colour)
+        wash.setAlpha(38)
+        style = f"color: {colour}; background: {wash.name(QColor.NameFormat.HexArgb)}; border-radius: 20px"
+        if style != self._glyph.styleSheet():
+            self._glyph.setStyleSheet(style)

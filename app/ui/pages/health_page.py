@@ -9,9 +9,11 @@ from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.pages.refresher import Refresher
 from app.ui.widgets.basic import column, holder, label, named, scrolling
+from app.ui.widgets.elided import shortened
 
 ROLES = {Health.OK: "good", Health.OFF: "muted", Health.WARNING: "warning", Health.PROBLEM: "bad"}
 MOST_LINES = 60
+LONGEST_NAME = 190  # pixels
 
 
 class HealthPage(QWidget):
@@ -42,7 +44,9 @@ class HealthPage(QWidget):
             if check.fix:
                 finding.addWidget(label(check.fix, ROLES[check.level], wrap=True))
             grid.addWidget(label(check.level.glyph, ROLES[check.level]), line, 0, top)
-            grid.addWidget(label(check.name[:28], "heading"), line, 1, top)
+            grid.addWidget(
+                label(shortened(check.name, self.fontMetrics(), LONGEST_NAME), "heading"), line, 1, top
+            )
             grid.addLayout(finding, line, 2)
         if len(checks) > MOST_LINES:
             grid.addWidget(label("holdlight doctor lists the rest.", "muted"), MOST_LINES, 2)

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from app.service.replies import Past
 from app.service.requests import Apply, History
@@ -12,9 +13,11 @@ from app.ui.actions import Actions
 from app.ui.pages.refresher import Refresher
 from app.ui.widgets.basic import STRETCH, button, column, label, named, row
 from app.ui.widgets.plain_text import tooltip
-from app.ui.widgets.scene_menu import palette_icon
+from app.ui.wording import colour_words
 
 PAGE = 100
+DETAIL = 2
+STRIP = QSize(56, 14)
 
 
 class HistoryPage(QWidget):
@@ -25,12 +28,15 @@ class HistoryPage(QWidget):
         self._past = Past(history=(), kept=0)
         self._refresher = Refresher(actions, "history", self._fetch)
         self.table = named(QTreeWidget(), "History")
-        self.table.setHeaderLabels(["When", "What", "By", "Detail"])
+        self.table.setHeaderLabels(["When", "What", "Detail", "By"])
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for index, width in enumerate((120, 130, 140)):
-            self.table.setColumnWidth(index, width)
+        self.table.setIconSize(STRIP)
+        header = self.table.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(DETAIL, QHeaderView.ResizeMode.Stretch)
         self.go_back = button("Go back to this", self._go_back, "primary")
         self.go_back.setEnabled(False)
         self._older = button("Show older", self._show_older)
@@ -55,11 +61,14 @@ class HistoryPage(QWidget):
     def _fill(self) -> None:
         self.table.clear()
         for entry in self._past.history:
-            item = QTreeWidgetItem(
-                [f"{datetime.fromtimestamp(entry.at):%d %b %H:%M}", entry.heading, entry.author, entry.text]
+            when, text = (
+                f"{datetime.fromtimestamp(entry.at):%d %b %H:%M}",
+                _in_words(entry.text, entry.palette),
             )
-            item.setIcon(1, palette_icon(entry.palette))
-            item.setToolTip(3, tooltip(entry.text))
+            item = QTreeWidgetItem([when, entry.heading.capitalize(), text, entry.author])
+            if entry.palette:
+                item.setIcon(DETAIL, _strip(entry.palette))
+            item.setToolTip(DETAIL, tooltip(text))
             self.table.addTopLevelItem(item)
         self.go_back.setEnabled(False)
         self._older.setVisible(len(self._past.history) >= self._limit)
@@ -77,3 +86,22 @@ class HistoryPage(QWidget):
     def _show_older(self) -> None:
         self._limit *= 3
         self._refresher.soon()
+
+
+def _in_words(text: str, palette: tuple[str, ...]) -> str:
+    return text.replace(" ".join(palette), colour_words(palette)) if palette else text
+
+
+def _strip(palette: tuple[str, ...]) -> QIcon:
+    picture = QPixmap(STRIP * 2)
+    picture.fill(Qt.GlobalColor.transparent)
+    width = picture.width() // len(palette)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(128, 128, 128, 70))
+        for place, colour in enumerate(palette):
+            painter.setBrush(QColor(colour))
+            painter.drawRoundedRect(place * width + 1, 1, width - 3, picture.height() - 2, 8, 8)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # or else Qt would tint it
+    return icon

@@ -22,14 +22,15 @@ from app.ui.widgets.basic import (
     checkbox,
     clear,
     column,
-    holder,
     label,
     named,
     row,
-    scrolling,
 )
+from app.ui.widgets.elided import shortened
+from app.ui.widgets.plain_text import tooltip
 
 FIRST_SCENE = "Aurora"
+LONGEST_NAME = 250  # pixels
 
 
 class Notices(QWidget):
@@ -128,18 +129,20 @@ class Notices(QWidget):
     def _first_start(self, now: Snapshot, devices: dict[str, str]) -> QWidget:
         ticks, wallpaper = QGridLayout(), now.wallpaper.picture
         for number, (key, name) in enumerate(devices.items()):
-            tick = checkbox(name[:28], partial(self._tick, key))
+            text = shortened(name, self.fontMetrics(), LONGEST_NAME)
+            tick = named(checkbox(text, partial(self._tick, key)), name)
+            tick.setToolTip(tooltip(name))
             tick.setChecked(not now.rig.devices[key].ignore)
-            ticks.addWidget(tick, *divmod(number, 3))
-        area = scrolling(holder(ticks))
-        area.setFixedHeight(min(ticks.rowCount(), 4) * 26)
+            ticks.addWidget(tick, *divmod(number, 2))
         request = Apply(wallpaper=True) if wallpaper else Apply(scene=FIRST_SCENE)
         text = "Light them from the wallpaper" if wallpaper else f"Light them with {FIRST_SCENE}"
         start = button(text, lambda: self._actions.send(request), "primary")
         heading = label(
             "Holdlight has changed nothing yet. Untick any device that it should leave alone.", wrap=True
         )
-        return card(column(heading, area, row(start, STRETCH)), "notice")
+        top = row(heading, start)
+        top.setStretch(0, 1)
+        return card(column(top, ticks), "notice")
 
     def _tick(self, key: str, managed: bool) -> None:
         self._actions.send(EditDevices((f"{key}/",), ignore=not managed))

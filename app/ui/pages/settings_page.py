@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any
 
 from msgspec import inspect
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from app.service.requests import StartAtLogin
 from app.service.snapshot import Snapshot
@@ -15,6 +16,7 @@ from app.ui.widgets.basic import STRETCH, column, holder, label, row, scrolling
 from app.ui.widgets.fields import Field, choice_field, form, number_field, switch_field, text_field
 
 LEFT_SECTIONS = ("lights", "wallpaper", "drift", "sleep")
+TWO_COLUMNS = 740  # pixels
 
 
 class SettingsPage(QWidget):
@@ -34,10 +36,16 @@ class SettingsPage(QWidget):
             side.addLayout(column(label(title, "heading"), form([*fields.values()]), spacing=6))
         right.addSpacing(6)
         right.addWidget(Transfer(actions))
-        sides = row(column(left, STRETCH), column(right, STRETCH), spacing=28)
+        sides = self._sides = row(column(left, STRETCH), column(right, STRETCH), spacing=28)
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
         self.setLayout(column(scrolling(holder(sides, 12))))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow = self.width() < TWO_COLUMNS
+        self._sides.setDirection(
+            QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight
+        )
 
     def draw(self, now: Snapshot) -> None:
         for (section, key), field in self.fields.items():

@@ -49,7 +49,7 @@ class ColourPicker(QFrame):
                 block.clicked.connect(partial(self._pick, parse_colour(name)))
                 ready_made.addWidget(block, line, place)
                 blocks.append(block)
-        self._remove, done = button("Remove", self.removed.emit), button("Done", self._done, "primary")
+        self._remove, done = button("Remove", self.removed.emit), button("Done", self.put_away, "primary")
         controls = column(
             ready_made, self._shade, self.typed, self._caption, row(self._remove, STRETCH, done), spacing=6
         )
@@ -77,7 +77,11 @@ class ColourPicker(QFrame):
         top = anchor.mapTo(window, QPoint(0, 0))
         below = top.y() + anchor.height() + 4
         y = below if below + self.height() <= window.height() else top.y() - self.height() - 4
-        self.move(max(EDGE, min(top.x(), window.width() - self.width() - EDGE)), max(EDGE, y))
+        beside = (
+            anchor.parentWidget() or window
+        )  # what lies beyond its row, the picture of the PC, stays clear
+        right = beside.mapTo(window, beside.rect().topRight()).x()
+        self.move(max(EDGE, min(top.x(), right - self.width())), max(EDGE, y))
         self.show()
         self.raise_()
         self.wheel.setFocus()
@@ -93,9 +97,13 @@ class ColourPicker(QFrame):
 
     def put_away(self) -> None:
         if not self.isHidden():
+            self._take_typed()
             self._settle()
             self.window().removeEventFilter(self)
+            focused = QApplication.focusWidget()
             self.hide()
+            if focused and self.isAncestorOf(focused):
+                self._anchor.setFocus()
             self.closed.emit()
 
     def _show_text(self, colour: str) -> None:
@@ -133,10 +141,6 @@ class ColourPicker(QFrame):
                 self._caption.setText("That is not a colour")
                 set_role(self._caption, "bad")
 
-    def _done(self) -> None:
-        self._anchor.setFocus()
-        self.put_away()
-
     def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
         if new and new.window() is self.window() and not self.isAncestorOf(new):
             self.put_away()
@@ -152,7 +156,7 @@ class ColourPicker(QFrame):
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.Resize):
-            self._done()
+            self.put_away()
         return False
 
     def event(self, event: QEvent) -> bool:
@@ -161,6 +165,6 @@ class ColourPicker(QFrame):
             event.accept()
             return True
         if escape and event.type() == QEvent.Type.KeyPress:
-            self._done()
+            self.put_away()
             return True
         return super().event(event)

@@ -51,12 +51,12 @@ class SceneMenu(QMenu):
         for name in now.scenes.recoverable:
             self._recovering.addAction(literal(name), partial(send, RecoverScene(name)))
         self.addSeparator()
-        self.addAction("Save this scene…", self._ask_name).setEnabled(now.report.revision is not None)
+        self.addAction("Save this scene…", self.ask_name).setEnabled(now.report.revision is not None)
         for menu in (self._deleting, self._recovering):
             if not menu.isEmpty():
                 self.addMenu(menu)
 
-    def _ask_name(self) -> None:
+    def ask_name(self) -> None:
         self._naming = QInputDialog()
         self._naming.setWindowTitle("Save this scene")
         self._naming.setLabelText("Name")
