@@ -171,3 +171,14 @@ async def test_one_fan_of_a_chain_is_moved_by_itself():
         drag(dialog.picture, (90, 33), (10, 88))
         await until(lambda: RED in light(machine, "ARGB_V2_1")[48:])
         assert light(machine, "ARGB_V2_1")[2] > 200 and before[50] > 200
+
+
+@pytest.mark.parametrize("fans", [0, 16])
+async def test_places_with_no_length_can_be_drawn_and_enlarged(fans):
+    async with demo() as service, window_on(service) as window:
+        await place(service, "all", (50, 50), (50, 50), fans)
+        await click(window, "Arrange…")
+        dialog = window.pc.dialog
+        dialog.grab()
+        await click(dialog, "Bigger")
+        await until(lambda: zone_of(service.report, "Front fans").layout.facts.place.start != (50, 50))

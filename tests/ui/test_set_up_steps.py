@@ -1,8 +1,11 @@
 """Going back in the guided set-up, a known count, and white beside white."""
 
+import pytest
 from PySide6.QtWidgets import QSpinBox
 
 from app.hardware.simulator.catalogue import build
+from app.lighting.places import Place
+from app.service.requests import EditZones
 from tests.support.product import RED, all_show, apply, board, light, serving, simulated, sticks, zone_of
 from tests.support.system import until
 from tests.support.window import click, window_on
@@ -56,3 +59,22 @@ async def test_other_lights_are_white_only_while_matching_and_flash_is_spared():
         await click(window, "Cancel")
         await until(lambda: all_show([first, second, gpu], RED))
         assert gpu.flash_writes == writes
+
+
+@pytest.mark.parametrize("place", [None, Place((10, 10), (60, 10))])
+async def test_a_fan_preset_makes_a_strip_into_fans(place):
+    async with (
+        simulated([board(ARGB_V2_1=30)]) as simulator,
+        serving(simulator) as service,
+        window_on(service) as window,
+    ):
+        await service.ask(EditZones(("ARGB_V2_1",), place=place))
+        window.set_up([zone_of(service.report, "ARGB_V2_1").id])
+        await answer(window, "That is it")
+        (await until(lambda: window.prompt.findChild(QSpinBox))).setValue(2)
+        await answer(window, "Use these fans", "Skip")
+        await until(
+            lambda: (
+                [piece.place.fans for piece in zone_of(service.report, "ARGB_V2_1").layout.pieces] == [1, 1]
+            )
+        )
