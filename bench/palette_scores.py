@@ -5,6 +5,8 @@ missed     over 10% of that weight is more than 30 degrees from every colour
 invented   a palette hue that under 0.1% of the pixels are near
 lead       the first colour has at least half the strongest hue's weight
 unstable   the palette moves when the picture is resized to 75% and saved as JPEG
+twins      two palette hues are within 15 degrees, which LEDs show as one
+white      the mean share of white in the palette's light
 
 The colour maths is separate from the app's, so that a mistake there cannot hide itself here.
 """
@@ -20,7 +22,7 @@ from PIL import Image
 Array = NDArray[np.float64]
 Extractor = Callable[[Path], Sequence[str]]
 
-MEASURES = ("hue_error", "missed", "invented", "lead", "unstable")
+MEASURES = ("hue_error", "missed", "invented", "lead", "unstable", "twins", "white")
 TO_LMS = np.array(
     [
         [0.4122214708, 0.5363325363, 0.0514459929],
@@ -85,6 +87,7 @@ def score(picture: Path, colours: Sequence[str], colours_again: Sequence[str]) -
     result = {
         "invented": (support < 0.001 * len(pixels)).any(),
         "unstable": max(apart.min(0).max(), apart.min(1).max()) > 5,
+        "twins": (_angles(chosen, chosen) < 15).sum() > len(chosen),
     }
     if weight.mean() >= 5e-4:
         error = _angles(hue, chosen).min(1, initial=60)
@@ -95,30 +98,9 @@ def score(picture: Path, colours: Sequence[str], colours_again: Sequence[str]) -
             "hue_error": np.average(error, weights=weight),
             "missed": np.average(error > 30, weights=weight) > 0.1,
             "lead": len(first) > 0 and strength[int(first[0]) % 360] >= strength.max() / 2,
+            "white": np.mean(_linear(palette).min(1) / (_linear(palette).max(1) + 1e-9)),
         }
     return {name: float(value) for name, value in result.items()}
-
-
-def least_hue_error(pictures: list[Path]) -> float:
-    """The mean hue error of the best four whole-degree hues for each picture, by an exhaustive search."""
-    errors = []
-    arc = np.arange(361)
-    # For each length of arc between two chosen hues, the error at each degree along it.
-    along = np.clip(np.minimum(arc, arc[:, None] - arc), 0, 60)
-    for picture in pictures:
-        _, chroma, hue = _lch(_pixels(picture))
-        weight = np.maximum(chroma - 0.02, 0)
-        if weight.mean() < 5e-4:
-            continue
-        shares = np.bincount(hue.round().astype(int) % 360, weight, 360) / weight.sum()
-        ends = (arc[:360, None] + arc) % 360
-        one = shares[ends] @ along.T  # the cost of one arc, by its start and length
-        two = one.copy()
-        for length in range(1, 360):
-            split = one[:, length, None] + one[ends[:, length], : 361 - length]
-            two[:, length:] = np.minimum(two[:, length:], split)
-        errors.append((two + two[ends, 360 - arc]).min())
-    return float(np.mean(errors))
 
 
 def _pixels(picture: Path) -> Array:

@@ -21,7 +21,7 @@ from PIL import Image
 from PySide6.QtGui import QImageReader
 
 from app.desktop.pictures import picture_of, read_picture
-from bench.palette_scores import designs, least_hue_error, mean_scores, working_copies
+from bench.palette_scores import designs, mean_scores, working_copies
 
 RUNS = 3
 PICTURES = 4
@@ -89,15 +89,15 @@ def _table(*rows: list[str]) -> list[str]:
 
 def _quality(wallpapers: Path, scratch: Path) -> list[str]:
     parts = [part for name in ("tuning", "held-out") if (part := wallpapers / name).is_dir()] or [wallpapers]
-    rows = [["Wallpapers", "Palette", "Hue error", "Missed", "Invented", "Lead", "Unstable"]]
+    rows = [
+        ["Wallpapers", "Palette", "Hue error", "Missed", "Invented", "Lead", "Unstable", "Twins", "White"]
+    ]
     for part in parts:
         copies = list(working_copies(part, scratch))
         label = f"{part.name} ({len(copies)})"
         for name, extract in EXTRACTORS.items():
             error, *shares = mean_scores(extract, copies).values()
             rows.append([label, name, f"{error:.1f}°", *(f"{share:.1%}" for share in shares)])
-        floor = least_hue_error([png for png, _ in copies])
-        rows.append([label, "the best four hues possible", f"{floor:.1f}°", "", "", "", ""])
     return _table(*rows)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from app.automations.base import Automation, Kind, Means
 from app.automations.job import Job
 from app.colour.space import to_hex, to_light, with_peak
-from app.desktop.pictures import picture_of, readable_name
+from app.desktop.pictures import Picture, picture_of, readable_name
 from app.desktop.session import Session
 from app.engine.policy import Cause
 from app.errors import BadInput, HoldlightError
@@ -24,9 +24,19 @@ NEAR_BLACK = 0.005
 
 class Reading(NamedTuple):
     palette: tuple[str, ...]
+    shares: tuple[int, ...]
     thumbnail: bytes
     source: Source
-    stamp: str  # tells this wallpaper from any other
+    path: str
+
+    @property
+    def stamp(self) -> str:
+        """Tells this wallpaper from any other."""
+        return ascii((self.path, self.shares, self.palette))
+
+    def was_stamped_by_0_1(self, stamp: str) -> bool:
+        """0.1 left out the shares and chose other colours, so only its path can be compared."""
+        return stamp.startswith(f"({self.path!a}, ('#")
 
 
 class WallpaperFollower(Automation):
@@ -97,13 +107,18 @@ class WallpaperFollower(Automation):
     async def _read(self, wallpaper: "Wallpaper") -> Reading:
         if wallpaper.path:
             picture = await picture_of(wallpaper.path, self.means.places.cache)
-            palette, thumbnail, name = picture.palette, picture.thumbnail, readable_name(wallpaper.path.name)
+            name = readable_name(wallpaper.path.name)
         elif wallpaper.colour:
-            palette, thumbnail, name = (_at_full_brightness(wallpaper.colour),), b"", "a plain colour"
+            picture = Picture(palette=(_at_full_brightness(wallpaper.colour),), shares=(100,), thumbnail=b"")
+            name = "a plain colour"
         else:
             raise BadInput(wallpaper.problem)
         return Reading(
-            palette, thumbnail, Source("wallpaper", name), stamp=ascii((str(wallpaper.path), palette))
+            palette=picture.palette,
+            shares=picture.shares,
+            thumbnail=picture.thumbnail,
+            source=Source("wallpaper", name),
+            path=str(wallpaper.path),
         )
 
     async def _take_in(self, wallpaper: "Wallpaper") -> None:
@@ -131,9 +146,10 @@ class WallpaperFollower(Automation):
         if reading.stamp == seen or not engine.admits(Cause.AUTOMATIC):
             return False
         # With none on record, this wallpaper may be older than the colours that the owner chose.
-        follows = bool(seen and scenes.current and self.settings.wallpaper.follow)
+        is_new = seen and not reading.was_stamped_by_0_1(seen)
+        follows = bool(is_new and scenes.current and self.settings.wallpaper.follow)
         if follows:
-            scene = scenes.scene.with_palette(reading.palette, reading.source)
+            scene = scenes.scene.with_palette(reading.palette, reading.source, reading.shares)
             scenes.declare(scene, "the wallpaper", cause=Cause.AUTOMATIC)
         self.mark_as_seen(reading)
         return follows

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from app.cli.output import print_json, say
-from app.desktop.pictures import read_picture, readable_name
+from app.desktop.pictures import Picture, read_picture, readable_name
 from app.errors import BadInput
 
 MOST_THREADS = 4  # each holds a decoded picture
@@ -15,24 +15,30 @@ MOST_THREADS = 4  # each holds a decoded picture
 def palette(arguments: Namespace) -> int:
     with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
         readings = {name: pool.submit(read_picture, Path(name)) for name in arguments.files}
-    palettes = {}
+    pictures = {}
     for name, reading in readings.items():
         try:
-            palettes[name] = reading.result().palette
+            pictures[name] = reading.result()
         except BadInput as problem:
             say(str(problem))
     if arguments.json:
-        print_json(palettes)
-    elif palettes:
-        from rich.text import Text
+        print_json({name: picture.palette for name, picture in pictures.items()})
+    elif pictures:
+        _print(pictures)
+    return 0 if len(pictures) == len(readings) else BadInput.exit_status
 
-        from app.cli.table import print_table
 
-        rows = (
-            (_label(name), Text(" ").join(Text(c, c) for c in colours)) for name, colours in palettes.items()
-        )
-        print_table(("Picture", "Palette"), rows)
-    return 0 if len(palettes) == len(readings) else BadInput.exit_status
+def _print(pictures: dict[str, Picture]) -> None:
+    from rich.text import Text
+
+    from app.cli.table import print_table
+
+    rows = []
+    for name, picture in pictures.items():
+        pairs = zip(picture.palette, picture.shares, strict=True)
+        swatches = (Text.assemble((colour, colour), f" {share}%") for colour, share in pairs)
+        rows.append((_label(name), Text(", ").join(swatches)))
+    print_table(("Picture", "Palette"), rows)
 
 
 def _label(name: str) -> str:

@@ -5,7 +5,7 @@ from math import atan2, degrees
 
 from app.colour.space import Triple, to_oklab
 
-HALVINGS = 18  # enough to settle every byte
+HALVINGS = 13  # enough to settle every byte
 
 
 def hue_of(light: Triple) -> float:
@@ -26,12 +26,13 @@ def turn(start: float, end: float) -> float:
 def light_of(hue: float, whiteness: float) -> Triple:
     """At full brightness. OKLab has no formula for this, so it searches round the colours from red."""
     red = hue_of(hsv_to_rgb(0, 1 - whiteness, 1))
-    wanted = (hue - red) % 360
-    low, high = 0.0, 1.0
-    for _ in range(HALVINGS):
-        middle = (low + high) / 2
-        if (hue_of(hsv_to_rgb(middle, 1 - whiteness, 1)) - red) % 360 < wanted:
-            low = middle
-        else:
-            high = middle
-    return hsv_to_rgb(low, 1 - whiteness, 1)
+
+    def short_of_it(place: float) -> bool:
+        return (hue_of(hsv_to_rgb(place, 1 - whiteness, 1)) - red) % 360 < (hue - red + 1e-3) % 360
+
+    # Hue doubles back just before pure blue, so the search starts from a primary or secondary colour.
+    place = max((sixth / 6 for sixth in range(6) if short_of_it(sixth / 6)), default=0)
+    for halving in range(1, HALVINGS + 1):
+        if short_of_it(further := place + 1 / 6 / 2**halving):
+            place = further
+    return hsv_to_rgb(place, 1 - whiteness, 1)

@@ -1,153 +1,109 @@
 """A palette for LEDs from a picture's colours.
 
-An LED has no brown, grey or navy, so only hue and saturation count. Each colour votes for its hue with its
-area times its chroma. Hues are then chosen one at a time to cut the mean angle from a vote to the nearest.
+An LED has no brown, grey or navy, and shows a pastel as white, so hue is nearly all that counts. Hues are
+chosen one at a time, for as long as another would plainly cut the mean angle from a vote to the nearest.
 """
 
 from collections.abc import Iterable
 from functools import cache
 from itertools import combinations
-from math import atan2, cos, degrees, dist, hypot, radians, sin
+from math import cos, dist, radians, sin
 from typing import NamedTuple
 
-from app.colour.palette_wheel import Wheel
-from app.colour.space import LINEAR, Triple, from_oklab, mix, to_hex, to_oklab, with_peak
+from app.colour.hue import light_of, turn, whiteness_of
+from app.colour.palette_votes import Swatch, Vote, pooled, votes_of
+from app.colour.palette_wheel import STEP, Wheel, blurred
+from app.colour.space import Triple, from_oklab, mix, to_hex
 
-Swatch = tuple[int, tuple[int, int, int]]  # a number of pixels, and their sRGB bytes
+MOST_COLOURS = 4
+LEAST_SHARE = 5  # percent, or an accent would fall between the LEDs
+WHITE_KEPT = 0.25  # of a pale colour's white
+CLEAR = 0.03  # chroma past grey from which a colour's whole area counts toward a share
 
-NEUTRAL = ("#ffffff",)
-LEADING_COLOURS = 4  # these make a good palette by themselves, for a rig with few zones; one more may follow
-
-GREY_CHROMA = 0.02  # in OKLab; about the least that the eye can tell from grey
-VIVID = 0.08  # chroma past that, which grain does not reach
-BLACK, DARK = 12, 28  # a colour gains its vote as its strongest byte goes from one to the other
 LEAST_COLOUR = 3e-4  # the votes of a vivid accent on about 0.15% of the picture
 LEAST_AREA = 0.002
-LEAST_GAIN = 0.15  # degrees off the mean angle
-LEAST_SATURATION = 0.05  # chroma over lightness; anything paler is white on an LED
-HUES_APART = 10  # degrees
-COLOURS_APART = 0.04  # in OKLab, at full brightness
+LEAST_GAIN = 1.5  # degrees off the mean angle
+HUES_APART = 18  # degrees
+TWINS = 16  # degrees within which LEDs show two hues as one
 NEAR = 15  # degrees within which a vote supports a hue
+OWN = 5  # degrees within which a vote is for that very hue
 FAMILY = 40  # degrees within which hues are shades of one colour
 ROUNDS = 3
 EDGE_AREA = 0.04  # a smaller share that is a mixture of two larger ones is the edge between them
 FRINGE_AREA = 0.005  # a smaller share in the family of a stronger colour is its fringe
 EDGE_DISTANCE = 24  # bytes from an exact mixture
-STEP = 3  # degrees between the hues that are tried
 
 
-class Vote(NamedTuple):
-    hue: float
-    weight: float
-    area: float
-    saturation: float
-    rgb: Triple
-
-    @property
-    def vivid(self) -> bool:
-        return self.weight >= self.area * VIVID
+class Palette(NamedTuple):
+    colours: tuple[str, ...]
+    shares: tuple[int, ...]  # whole percentages, one for each colour
 
 
 class Candidate(NamedTuple):
-    """One hue as a light, with the votes near it."""
+    """One hue, with the votes near it."""
 
-    hue: float
-    weight: float
+    hue: float  # one of the wheel's steps
+    exact_hue: float  # of the votes around that step, so that a flat colour comes out as it is
     area: float
-    own_area: float  # of the votes too close to be a hue of their own
+    own_area: float
+    saturation: float
     ycc: Triple
-    light: Triple
-    lab: Triple
 
 
-def palette_of(close_up: Iterable[Swatch], from_afar: Iterable[Swatch]) -> tuple[str, ...]:
-    """One to five distinct colours at full brightness, the dominant hue first. White if there is no hue.
+NEUTRAL = Palette(("#ffffff",), (100,))
+
+
+def palette_of(close_up: Iterable[Swatch], from_afar: Iterable[Swatch]) -> Palette:
+    """One to four distinct, vivid colours at full brightness, the largest first. White if there is no hue.
 
     Takes the colours of single pixels, and of patches large enough for grain to cancel out.
     """
-    votes = _without_grain(_votes(close_up), _votes(from_afar))
-    if sum(vote.weight for vote in votes) < LEAST_COLOUR:
+    votes = votes_of(close_up, from_afar)
+    if sum(vote.weight for vote in votes) < LEAST_COLOUR or not (chosen := _choose(votes)):
         return NEUTRAL
-    sectors: dict[int, list[Vote]] = {}
+    areas = {each.hue: 0.0 for each in chosen}
     for vote in votes:
-        sectors.setdefault(_sector(vote.hue, STEP), []).append(vote)
-    votes = [_pooled(sector, sector[0].hue) for _, sector in sorted(sectors.items())]
-    return tuple(to_hex(choice.light) for choice in _choose(votes)) or NEUTRAL
+        _, nearest = min([(abs(turn(hue, vote.hue)), hue) for hue in areas])
+        areas[nearest] += min(vote.area, vote.weight / CLEAR)
+    chosen.sort(key=lambda each: -areas[each.hue])
+    colours = tuple(map(_for_leds, chosen))
+    return Palette(colours, _percentages([areas[each.hue] for each in chosen]))
 
 
-def _sector(hue: float, width: int) -> int:
-    return round(hue / width) % (360 // width)
+def _for_leds(choice: Candidate) -> str:
+    hue, chroma = choice.exact_hue, choice.saturation
+    pictured = from_oklab((1, chroma * cos(radians(hue)), chroma * sin(radians(hue))))
+    return to_hex(light_of(hue, WHITE_KEPT * whiteness_of(pictured)))
 
 
-def _without_grain(votes: list[Vote], from_afar: list[Vote]) -> list[Vote]:
-    """Drops the faint votes for any hue that loses most of its area from afar."""
-    spare = [0.0] * (360 // NEAR)
-    for vote in from_afar:
-        spare[_sector(vote.hue, NEAR)] += vote.area
-    for vote in votes:
-        # What a vivid accent shows from afar must not vouch for the grain around it.
-        spare[_sector(vote.hue, NEAR)] -= vote.area if vote.vivid else vote.area / 3
-    lasts = [spare[n - 1] + spare[n] + spare[(n + 1) % len(spare)] > 0 for n in range(len(spare))]
-    return [vote for vote in votes if vote.vivid or lasts[_sector(vote.hue, NEAR)]]
-
-
-def _votes(swatches: Iterable[Swatch]) -> list[Vote]:
-    ordered = sorted(swatches)
-    pixels = sum(count for count, _ in ordered)
-    votes = []
-    for count, (red, green, blue) in ordered:
-        lightness, a, b = to_oklab((LINEAR[red], LINEAR[green], LINEAR[blue]))
-        hue, chroma = degrees(atan2(b, a)), hypot(a, b)
-        visible = min(1, (max(red, green, blue) - BLACK) / (DARK - BLACK))
-        if count and chroma > GREY_CHROMA and visible > 0:
-            area = count / pixels
-            weight = area * (chroma - GREY_CHROMA) * visible
-            votes.append(
-                Vote(hue=hue, weight=weight, area=area, saturation=chroma / lightness, rgb=(red, green, blue))
-            )
-    return votes
-
-
-def _turn(start: float, end: float) -> float:
-    return (end - start + 180) % 360 - 180
-
-
-def _pooled(votes: list[Vote], around: float) -> Vote:
-    """One vote that stands for several whose hues lie around the given one."""
-    total = areas = turn = saturations = red = green = blue = 0.0
-    for hue, weight, area, saturation, rgb in votes:
-        total += weight
-        areas += area
-        turn += weight * _turn(around, hue)
-        saturations += weight * saturation
-        red += weight * rgb[0]
-        green += weight * rgb[1]
-        blue += weight * rgb[2]
-    mean = red / total, green / total, blue / total
-    return Vote(hue=around + turn / total, weight=total, area=areas, saturation=saturations / total, rgb=mean)
+def _percentages(areas: list[float]) -> tuple[int, ...]:
+    """Each accent's least share, and any rounding, comes out of the largest."""
+    shares = [max(LEAST_SHARE, round(100 * area / sum(areas))) for area in areas]
+    while sum(shares) > 100:
+        shares[max(reversed(range(len(shares))), key=shares.__getitem__)] -= 1
+    shares[0] += 100 - sum(shares)
+    return tuple(shares)
 
 
 def _choose(votes: list[Vote]) -> list[Candidate]:
-    wheel = Wheel([(vote.hue, vote.weight) for vote in votes])
+    wheel = Wheel(blurred((vote.hue, vote.weight) for vote in votes))
     least_gain = LEAST_GAIN * sum(vote.weight for vote in votes)
-    by_hue = {vote.hue % 360: vote for vote in votes}
 
     @cache
-    def candidate(hue: float) -> Candidate:
-        return _candidate(votes, by_hue[hue])
+    def candidate(hue: float) -> Candidate | None:
+        return _candidate(votes, hue)
 
     def best_beside(others: list[Candidate], gain_to_beat: float) -> Candidate | None:
         for gain, hue in wheel.gains([each.hue for each in others]):
             if gain <= gain_to_beat:
                 break
-            if all(abs(_turn(hue, each.hue)) >= HUES_APART for each in others) and _fits(
-                candidate(hue), others
-            ):
-                return candidate(hue)
+            distinct = all(abs(turn(hue, each.hue)) >= HUES_APART for each in others)
+            if distinct and (new := candidate(hue)) and _fits(new, others):
+                return new
         return None
 
     chosen: list[Candidate] = []
-    while len(chosen) < LEADING_COLOURS and (added := best_beside(chosen, least_gain)):
+    while len(chosen) < MOST_COLOURS and (added := best_beside(chosen, least_gain)):
         chosen.append(added)
         # Each in turn gives way to the best colour beside the rest.
         unmoved = 1
@@ -157,39 +113,31 @@ def _choose(votes: list[Vote]) -> list[Candidate]:
             oldest, *rest = chosen
             chosen = [*rest, best_beside(rest, 0) or oldest]
             unmoved = unmoved + 1 if chosen[-1] is oldest else 1
-    if not chosen:
-        return []
-    first = max(chosen, key=lambda each: _strength(votes, each.hue))
-    chosen.sort(key=lambda each: (each is not first, -each.weight))
-    last = best_beside(chosen, least_gain)
-    return [*chosen, last] if last else chosen
+    return chosen
 
 
-def _candidate(votes: list[Vote], vote: Vote) -> Candidate:
-    angles = [(abs((other.hue - vote.hue + 180) % 360 - 180), other) for other in votes]
-    near = _pooled([other for angle, other in angles if angle <= NEAR], vote.hue)
-    own_area = sum(other.area for angle, other in angles if angle <= HUES_APART / 2)
-    chroma, hue = max(near.saturation, LEAST_SATURATION), radians(vote.hue)
-    light = with_peak(from_oklab((1, chroma * cos(hue), chroma * sin(hue))), 1)
+def _within(angle: float, hue: float, votes: list[Vote]) -> list[Vote]:
+    return [vote for vote in votes if abs(turn(hue, vote.hue)) <= angle]
+
+
+def _candidate(votes: list[Vote], hue: float) -> Candidate | None:
+    near = _within(NEAR, hue, votes)
+    if sum(vote.area for vote in near) < LEAST_AREA:
+        return None
+    support, same = pooled(near, hue), _within(STEP, hue, near)
     return Candidate(
-        hue=vote.hue % 360,
-        weight=near.weight,
-        area=near.area,
-        own_area=own_area,
-        ycc=_ycc(near.rgb),
-        light=light,
-        lab=to_oklab(light),
+        hue=hue,
+        exact_hue=pooled(same, hue).hue if same else hue,
+        area=support.area,
+        own_area=sum(vote.area for vote in _within(OWN, hue, near)),
+        saturation=support.saturation,
+        ycc=_ycc(support.rgb),
     )
-
-
-def _strength(votes: list[Vote], hue: float) -> float:
-    return sum(vote.weight * max(0, FAMILY - abs(_turn(hue, vote.hue))) for vote in votes)
 
 
 def _fits(new: Candidate, chosen: list[Candidate]) -> bool:
     return (
-        new.area >= LEAST_AREA
-        and all(dist(new.lab, each.lab) >= COLOURS_APART for each in chosen)
+        all(abs(turn(new.exact_hue, each.exact_hue)) >= TWINS for each in chosen)
         and not any(_is_fringe(new, each) for each in chosen)
         and not any(_is_edge(new, *pair) for pair in combinations(chosen, 2))
     )
@@ -197,7 +145,7 @@ def _fits(new: Candidate, chosen: list[Candidate]) -> bool:
 
 def _is_fringe(new: Candidate, old: Candidate) -> bool:
     """Whether it is only what compression leaves around a colour."""
-    return new.own_area < min(FRINGE_AREA, old.own_area) and abs(_turn(old.hue, new.hue)) < FAMILY
+    return new.own_area < min(FRINGE_AREA, old.own_area) and abs(turn(old.hue, new.hue)) < FAMILY
 
 
 def _is_edge(new: Candidate, one: Candidate, other: Candidate) -> bool:

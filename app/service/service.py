@@ -226,7 +226,7 @@ class Service:
             settings=self._settings.value,
             automations=automations.jobs(),
             wallpaper=WallpaperView(
-                picture=reading and Picture(reading.palette, reading.thumbnail),
+                picture=reading and Picture(reading.palette, reading.shares, reading.thumbnail),
                 problem=follower.problem,
                 detail=follower.detail,
             ),

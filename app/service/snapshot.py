@@ -12,6 +12,7 @@ from app.storage.settings import Settings
 
 class Picture(Struct, frozen=True):
     palette: tuple[str, ...]
+    shares: tuple[int, ...]
     thumbnail: bytes
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from app.colour.palette import palette_of
 from app.colour.palette_wheel import MISSED, Wheel
+from tests.support.seen import angle, shown, white
 
 RED, BLUE, GREY, NAVY, ORANGE = (255, 0, 0), (0, 0, 255), (128, 128, 128), (10, 20, 60), (255, 128, 0)
 byte = st.integers(0, 255)
@@ -14,7 +15,11 @@ swatch_lists = st.lists(st.tuples(st.integers(1, 5000), st.tuples(byte, byte, by
 
 
 def palette(*swatches):
-    return palette_of(swatches, swatches)
+    return palette_of(swatches, swatches).colours
+
+
+def shares(*swatches):
+    return palette_of(swatches, swatches).shares
 
 
 def hue(colour):
@@ -43,6 +48,31 @@ def test_the_dominant_hue_comes_first():
     assert palette((30, RED), (70, BLUE)) == ("#0000ff", "#ff0000")
 
 
+def test_a_share_is_the_area_however_dim_and_grey_has_none():
+    assert shares((85, NAVY), (15, ORANGE)) == (85, 15)
+    assert shares((60, GREY), (30, RED), (10, BLUE)) == (75, 25)
+
+
+def test_a_small_accent_gets_enough_to_be_seen():
+    assert shares((99, NAVY), (1, ORANGE)) == (95, 5)
+
+
+def test_shades_of_one_colour_are_one_colour():
+    assert len(palette(*[(25, (0, green, 255)) for green in (215, 222, 229, 236)])) == 1
+
+
+def test_a_pastel_becomes_vivid_and_keeps_its_hue():
+    (colour,) = palette((1, (255, 200, 220)))
+    assert white(shown(colour)[0]) < 0.2
+    assert hue(colour) == pytest.approx(hue("#ffc8dc"), abs=1)
+
+
+def test_dark_foliage_is_green_and_a_lemon_stays_yellow():
+    red, green, _ = shown(*palette((1, (62, 76, 20))))[0]
+    assert red < green / 2
+    assert palette((1, (255, 255, 0))) == ("#ffff00",)
+
+
 def test_a_small_accent_is_kept():
     assert palette((995, GREY), (5, RED)) == ("#ff0000",)
     assert palette((995, NAVY), (5, ORANGE))[1:] == ("#ff8000",)
@@ -60,17 +90,21 @@ def test_an_edge_is_dropped_but_a_purple_of_its_own_is_not():
 
 def test_grain_that_cancels_out_has_no_vote():
     grain = [(330, (40, 8, 8)), (330, (8, 40, 8)), (330, (8, 8, 40))]
-    assert palette_of(grain, [(1, (19, 19, 19))]) == ("#ffffff",)
-    assert len(palette_of(grain, grain)) == 3
+    assert palette_of(grain, [(1, (19, 19, 19))]).colours == ("#ffffff",)
+    assert len(palette_of(grain, grain).colours) == 3
 
 
 @settings(deadline=None, database=None)
 @given(swatch_lists)
 def test_any_palette_is_short_bright_distinct_and_blind_to_order(swatches):
     colours = palette(*swatches)
-    assert 1 <= len(colours) <= 5
+    assert 1 <= len(colours) <= 4
     assert all(max(bytes.fromhex(colour[1:])) == 255 for colour in colours)
-    assert all(Color(a).delta_e(b, method="ok") > 0.035 for a, b in combinations(colours, 2))
+    assert all(angle(hue(a), hue(b)) > 14 for a, b in combinations(colours, 2))
+    assert colours == ("#ffffff",) or all(white(shown(colour)[0]) < 0.25 for colour in colours)
+    parts = shares(*swatches)
+    assert (len(parts), sum(parts)) == (len(colours), 100)
+    assert list(parts) == sorted(parts, reverse=True) and parts[-1] >= 5
     assert palette(*reversed(swatches)) == colours
 
 

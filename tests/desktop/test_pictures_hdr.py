@@ -98,7 +98,7 @@ async def test_a_palette_cached_before_hdr_was_read_is_not_used(home):
     file = home / "hdr"
     save_png(stored_as("rec2100-pq"), file, cICP=bytes((9, 16, 0, 1)))
     old = hashlib.sha256(__version__.encode() + file.read_bytes()).hexdigest()
-    (home / f"{old}.picture").write_bytes(msgspec.msgpack.encode(Picture(("#ffa271",), b"")))
+    (home / f"{old}.picture").write_bytes(msgspec.msgpack.encode(Picture(("#ffa271",), (100,), b"")))
     assert await picture_of(file, home) == read_picture(file)
 
 

@@ -7,12 +7,18 @@ import json
 import shutil
 from pathlib import Path
 
+from app.colour.led import split_leds
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from tests.storage.helpers import ok, pc, query, told
 from tests.support.product import GREEN, board, light, sticks
 
 SAMPLE = Path(__file__).parent / "1-killed"
+WARMED = "ene-dram/DRAM"  # warmth gives it other hues than 0.1.0 did
+
+
+def peaks(frame):
+    return [max(led) for led in split_leds(bytes.fromhex(frame))]
 
 
 async def test_it_opens_whole():
@@ -32,7 +38,9 @@ async def test_it_opens_whole():
         assert query("SELECT total(amount) FROM spend") == [6150]
         for name, targets in json.loads((SAMPLE / "targets.json").read_text(encoding="utf-8")).items():
             zones = (await ok("scene", name, "--json")).json["zones"]
-            assert {zone["id"]: "".join(zone["target"]).replace("#", "") for zone in zones} == targets, name
+            made = {zone["id"]: "".join(zone["target"]).replace("#", "") for zone in zones}
+            assert peaks(made.pop(WARMED)) == peaks(targets.pop(WARMED)), name
+            assert made == targets, name
         await ok("scene", "Before")
         assert (light(gpu), light(stick)) == (GREEN, "Rainbow")
     assert "Only in the log" in query("SELECT name FROM scenes")

@@ -18,7 +18,7 @@ from app.desktop.pictures.picture import Picture, opened, readable_name
 MOST_ENTRIES = 500  # about 10 kB each
 MOST_HASHED = 64 << 20  # a larger file is known by its place and times, so that refusing it stays quick
 SUFFIX = ".picture"
-READING = 2  # raise it when the same file would give another palette, so that older entries go unused
+READING = 3  # raise it when the same file would give another palette, so that older entries go unused
 
 log = logging.getLogger(__name__)
 

@@ -18,7 +18,8 @@ SAMPLE_SIDE = 2 * THUMBNAIL_SIDE
 
 
 class Picture(msgspec.Struct, frozen=True):
-    palette: tuple[str, ...]  # one to five of "#rrggbb"
+    palette: tuple[str, ...]  # one to four of "#rrggbb", the largest first
+    shares: tuple[int, ...]  # whole percentages, one for each colour
     thumbnail: bytes  # a JPEG, at most THUMBNAIL_SIDE each way
 
 

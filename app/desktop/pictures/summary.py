@@ -5,7 +5,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from app.colour.palette import Swatch, palette_of
+from app.colour.palette import palette_of
+from app.colour.palette_votes import Swatch
 from app.desktop.pictures.decode import sample_of
 from app.desktop.pictures.picture import THUMBNAIL_SIDE, Picture, Unreadable, fitted, opened
 
@@ -19,7 +20,8 @@ def summarise(path: Path) -> Picture:
     thumbnail = sample.resize(fitted(*sample.size, THUMBNAIL_SIDE), Image.Resampling.BOX)
     saved = BytesIO()
     thumbnail.save(saved, "JPEG", quality=85)
-    return Picture(palette_of(_swatches(sample), _swatches(sample.reduce(4))), saved.getvalue())
+    colours, shares = palette_of(_swatches(sample), _swatches(sample.reduce(4)))
+    return Picture(palette=colours, shares=shares, thumbnail=saved.getvalue())
 
 
 def _swatches(image: Image.Image) -> list[Swatch]:

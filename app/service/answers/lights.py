@@ -97,11 +97,13 @@ class LightsAnswers:
         self._engine.roster.connect()  # while a picture is being read
         if request.image:
             path = Path(os.fsdecode(request.image))
-            change = replace(change, colours=await self._palette_of(path))
+            picture = await self._read_image(path)
+            change = replace(change, colours=picture.palette, shares=picture.shares)
             source = Source("image", readable_name(path.name))
         elif request.wallpaper:
             wallpaper = await follower.read_now()
-            change, source = replace(change, colours=wallpaper.palette), wallpaper.source
+            change = replace(change, colours=wallpaper.palette, shares=wallpaper.shares)
+            source = wallpaper.source
 
         refs = await self._readback.find(change.zones)
         start = self._library.named(request.scene) if request.scene else scenes.scene
@@ -134,10 +136,10 @@ class LightsAnswers:
             remarks.append("A palette of one colour has nothing to flow; breathe and wave move it.")
         return " ".join(filter(None, remarks))
 
-    async def _palette_of(self, path: Path) -> tuple[str, ...]:
+    async def _read_image(self, path: Path) -> Picture:
         picture = await picture_of(path, self._cache)
-        self.last_image = Picture(picture.palette, picture.thumbnail)
-        return picture.palette
+        self.last_image = Picture(picture.palette, picture.shares, picture.thumbnail)
+        return self.last_image
 
     def _overridden(self, change: Change, refs: Sequence[Ref]) -> bool:
         """Whether a later declaration has undone this change."""
