@@ -65,6 +65,9 @@ async def test_it_shows_readback_and_rings_drift_and_absence():
             simulator.plug([other])
             await until(lambda: has_colour(picture, DARK.bad))
             assert not has_colour(picture, "#00ff00")
+            assert has_colour(picture, "#ff0000")
+            await simulator.stop()
+            await until(lambda: not has_colour(picture, "#ff0000"))
 
 
 async def test_each_led_is_drawn_at_its_own_point_in_its_true_colour():

@@ -11,9 +11,9 @@ from app.lighting.levels import Levels
 from app.lighting.refs import Ref
 from app.lighting.scene import Scene
 from app.lighting.styles import Across
-from app.service.requests import Apply, Preview
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
+from app.ui.previews import Previews
 
 
 class Subject(NamedTuple):
@@ -63,23 +63,13 @@ class Editor:
 
     def __init__(self, actions: Actions) -> None:
         self._actions = actions
-        self._previews = 0
+        self._previews = Previews(actions)
 
     def preview(self, change: Change) -> None:
-        self._previews += 1
-        self._actions.tell(Preview(self._aimed(change)))
+        self._previews.show(self._aimed(change))
 
     def declare(self, change: Change) -> None:
-        service, aimed, previews = self._actions.service, self._aimed(change), self._previews
-
-        async def declare() -> None:
-            try:
-                await service.ask(Apply(aimed))
-            finally:
-                if previews == self._previews:  # or else another drag has begun
-                    await service.ask(Preview(None))
-
-        self._actions.run(declare())
+        self._previews.declare(self._aimed(change))
 
     def _aimed(self, change: Change) -> Change:
         return replace(change, zones=self._actions.selection.names)

@@ -17,7 +17,7 @@ from app.ui.pc import moves
 from app.ui.pc.arrangement import flipped, movable, moves_as_one, separated
 from app.ui.pc.arranger import Arranger
 from app.ui.pc.figures import Figure
-from app.ui.pc.lights import light_of
+from app.ui.pc.lights import lights_of
 from app.ui.widgets.basic import STRETCH, button, column, holder, label, named, row
 
 REST_MS = 400  # a new place is a write, which may wear flash, so a run of nudges is saved once
@@ -90,7 +90,7 @@ class ArrangeDialog(QDialog):
             for zone in now.report.zones
             for figure in movable(zone.layout)
         ]
-        self.picture.show_lights(figures, {zone.ref: light_of(zone) for zone in now.report.zones})
+        self.picture.show_lights(figures, lights_of(now.report))
         if (listed := [(figure.ref, figure.title) for figure in figures]) != self._listed:
             self._listed = listed
             self.which.clear()

@@ -9,11 +9,11 @@ from app.ui.pc.arrange_dialog import ArrangeDialog
 from app.ui.pc.chooser import Chooser
 from app.ui.pc.demo import Faults, physical
 from app.ui.pc.figures import Figure, figures_of
-from app.ui.pc.lights import light_of
+from app.ui.pc.lights import lights_of
 from app.ui.pc.picture import Picture
 from app.ui.widgets.basic import STRETCH, button, card, column, label, named, row
 
-REPORTED = "Your PC, as OpenRGB reports it"
+REPORTED = "As OpenRGB reports it"
 TALLEST = 400
 
 
@@ -30,7 +30,7 @@ class PcCard(QWidget):
         self._pictures.addWidget(self.physical)
         self._caption = label(REPORTED, "muted")
         self.view = named(QComboBox(), "What the picture shows")
-        self.view.addItems(["As OpenRGB reports it", "What the LEDs really show"])
+        self.view.addItems([REPORTED, "What the LEDs show"])
         self.view.currentIndexChanged.connect(self._switch)
         self._arrange, self._faults = button("Arrange…", self.arrange), Faults(actions)
         top = row(self._caption, self.view, STRETCH, self._arrange, spacing=4)
@@ -74,6 +74,6 @@ class PcCard(QWidget):
         if (layouts := [zone.layout for zone in report.zones]) != self._layouts:
             self._layouts = layouts
             self._figures = [figure for layout in layouts for figure in figures_of(layout)]
-        self.picture.show_lights(self._figures, {zone.ref: light_of(zone) for zone in report.zones})
+        self.picture.show_lights(self._figures, lights_of(report))
         self._arrange.setEnabled(bool(self._figures))
-        self._caption.setText(REPORTED if report.protocol else "Your PC: no readback")
+        self._caption.setText(REPORTED if report.protocol else "Unknown: no readback")

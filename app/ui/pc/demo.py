@@ -30,7 +30,7 @@ class Faults(QWidget):
         unplug, plug_in = ("Unplug", "Unplug the cooler"), ("Plug in", "Plug the cooler in")
         rewire, mend = ("Rewire", "Rewire the case wrongly"), ("Mend", "Put the wiring right")
         words = {
-            Upset.RIVAL: ("Other app", "Another app changes the fans"),
+            Upset.RIVAL: ("Rival", "Another app changes the fans"),
             Upset.SLEEP: ("Sleep", "Sleep and wake"),
             Upset.COOLER: unplug if demo.cooler_plugged_in else plug_in,
             Upset.WIRING: mend if demo.rewired else rewire,

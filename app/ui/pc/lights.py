@@ -5,13 +5,19 @@ from functools import lru_cache
 from msgspec import Struct
 
 from app.colour.led import Calibration, as_seen
-from app.lighting.report import State, ZoneReport
+from app.lighting.refs import Ref
+from app.lighting.report import Report, State, ZoneReport
 
 
 class Light(Struct, frozen=True):
     colours: bytes = b""  # red, green and blue for each LED; empty where they are not known
     effect: str = ""
     flag: State | None = None  # a state that the owner should notice
+
+
+def lights_of(report: Report) -> dict[Ref, Light]:
+    """With no connection all is dark, which one caption says better than a badge on each."""
+    return {zone.ref: light_of(zone) for zone in report.zones} if report.protocol else {}
 
 
 def light_of(zone: ZoneReport) -> Light:
