@@ -1,6 +1,5 @@
 """The window. It holds no state of its own: every page draws the latest snapshot."""
 
-import time
 from collections.abc import Callable
 from typing import Protocol, cast
 
@@ -25,6 +24,7 @@ from app.ui.actions import Actions
 from app.ui.chat.panel import ChatPanel
 from app.ui.look.card import LookCard
 from app.ui.look.subject import pinned_zones
+from app.ui.pacing import Pace
 from app.ui.pages.banner import Banner
 from app.ui.pages.guided_setup import GuidedSetup
 from app.ui.pages.health_page import HealthPage
@@ -43,7 +43,6 @@ from app.ui.widgets.prompt import Prompt
 USUAL, SMALLEST, DECORATION = QSize(1240, 840), QSize(930, 440), QSize(16, 40)
 LOW = 680  # below this height, parts of the window take turns
 SIDE_SHARE, LEAST_SIDE_WIDTH, LEAST_PAGE_HEIGHT = 0.31, 312, 150
-FRAME_SECONDS = 0.09
 SETUP_TASK = "set-up"
 
 
@@ -53,9 +52,9 @@ class Page(Protocol):
 
 class Window(QWidget):
     def __init__(self, actions: Actions, quit: Callable[[], None]) -> None:
+        self._pace = Pace()  # first, as Qt sends events while it makes the widget
         super().__init__()
         self._actions, self._quit = actions, quit
-        self._drawn_at = 0.0
         self._told_how_to_return = False
         self.setWindowTitle("Holdlight (demo)" if actions.now.demo else "Holdlight")
         self.setAcceptDrops(True)
@@ -174,9 +173,9 @@ class Window(QWidget):
             self._draw_soon()
 
     def _draw_soon(self) -> None:
-        """Draws at once, but at most once a frame, and not at all while hidden."""
+        """Draws at once, but no faster than its pace, and not at all while hidden."""
         if self.isVisible() and not self._next_frame.isActive():
-            self._next_frame.start(max(0, round((self._drawn_at + FRAME_SECONDS - time.monotonic()) * 1000)))
+            self._next_frame.start(round(self._pace.rest * 1000))
 
     def _draw_now(self) -> None:
         """A control must not show one thing while it acts on another."""
@@ -184,7 +183,11 @@ class Window(QWidget):
             self._draw()
 
     def _draw(self) -> None:
-        self._drawn_at, now = time.monotonic(), self._actions.now
+        self._pace.drawn()
+        with self._pace.spending():
+            self._draw_pages(self._actions.now)
+
+    def _draw_pages(self, now: Snapshot) -> None:
         known, selection = {zone.ref for zone in now.report.zones}, self._actions.selection
         selection.choose(ref for ref in selection.refs if ref.whole in known)
         page: QWidget | None = self.tabs.currentWidget()
@@ -199,6 +202,12 @@ class Window(QWidget):
             self.zones.show_report(now.report, now.drifted_since, pinned_zones(now))
         elif page is not self.prompt:
             cast(Page, page).draw(now)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with self._pace.spending():  # Qt paints all that has changed in this one event
+            return super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._actions.tell(Watching(True))

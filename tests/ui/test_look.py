@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
+from app.lighting.styles import Motion
 from app.service.requests import EditZones
+from app.ui.pages.zone_painter import columns
 from app.ui.widgets import theme
 from app.ui.widgets.colour_picker import ColourPicker
 from app.ui.widgets.colour_wheel import CENTRE, RADIUS
@@ -238,3 +240,22 @@ async def test_the_highlight_in_a_drop_down_is_readable(colours):
             line.pixelColor(x, y).lightness() for x in range(32, 110) for y in range(2, line.height() - 2)
         ]
         assert max(seen) - min(seen) > 90
+
+
+async def test_what_the_list_shows_follows_moving_lights():
+    async with lit(sticks(1), "red", "blue", motion=Motion.FLOW, speed=100) as (_, _, window):
+        leds = columns(window.zones.view.visualRect(window.zones.model.index(0))).reported.toRect()
+        leds.moveTopLeft(window.zones.view.viewport().mapTo(window, leds.topLeft()))
+
+        def on_screen():  # `grab` would repaint, and hide a row that had been left stale
+            return window.screen().grabWindow(window.winId(), *leds.getRect()).toImage()
+
+        for _ in range(3):
+            before = on_screen()
+            await until(lambda before=before: on_screen() != before)
+
+
+async def test_zones_that_are_not_in_use_fold_away_at_the_end():
+    async with lit([*sticks(3), build("g810")], "red") as (_, service, window):
+        await service.ask(EditZones(("ENE DRAM 1", "ENE DRAM 2"), ignore=True))
+        await until(lambda: rows(window) == ["ENE DRAM 3", "Logitech G810", "Not in use, 2 zones"])

@@ -71,7 +71,7 @@ class LookCard(QWidget):
         self._top.addWidget(self.chosen)
         top = row(self._top, row(self.undo, self.redo, spacing=0), self._power)
         top.setStretch(0, 1)
-        sliders = row(spacing=12)
+        sliders = row(spacing=14)
         for each in (*self.levels.values(), self.speed):
             sliders.addWidget(each, 3 if each is self.speed else 4)
         sliders.setContentsMargins(3, 0, 0, 0)

@@ -28,6 +28,7 @@ class Family(NamedTuple):
     group: str = ""
     ram: bool = False
     model: str = ""
+    left_alone: bool = False
 
 
 class Face(NamedTuple):
@@ -70,18 +71,19 @@ class RowMaker:
         families: dict[Family, list[ZoneReport]] = defaultdict(list)
         for zone in self._report.zones:
             families[_family(zone.layout)].append(zone)
-        for family, zones in families.items():
+        for family in sorted(families, key=lambda family: family.left_alone):
+            zones = families[family]
             devices = len({zone.ref.device for zone in zones})
             if len(zones) == 1:
                 yield self._zone(zones[0], zones[0].layout.title, nested=False)
             elif family.group:
                 yield self._heading(family, Kind.HEADING, family.group, zones)
                 yield from (self._zone(zone, zone.layout.title) for zone in zones)
-            elif devices == 1:
+            elif devices == 1 and not family.left_alone:
                 yield self._heading(family, Kind.HEADING, zones[0].layout.device_label, zones)
                 yield from (self._zone(zone, zone.layout.label) for zone in zones)
             else:
-                text = f"RAM, {counted(devices, 'stick')}" if family.ram else f"{family.model} × {devices}"
+                text = _fold_title(family, zones=len(zones), devices=devices)
                 if family in unfolded:
                     yield self._heading(family, Kind.UNFOLDED, text, zones)
                     yield from (self._zone(zone, _among(zone.layout, zones)) for zone in zones)
@@ -140,15 +142,28 @@ class RowMaker:
 
 
 def _family(layout: Layout) -> Family:
+    if layout.ignored:
+        return Family(left_alone=True)
     if layout.facts.group:
         return Family(group=layout.facts.group)
     return Family(ram=True) if layout.kind == "ram" else Family(model=layout.device)
 
 
+def _fold_title(family: Family, zones: int, devices: int) -> str:
+    if family.left_alone:
+        return f"Not in use, {counted(zones, 'zone')}"
+    return f"RAM, {counted(devices, 'stick')}" if family.ram else f"{family.model} × {devices}"
+
+
 def _among(layout: Layout, zones: Sequence[ZoneReport]) -> str:
     """Among identical devices, only the end of a name tells them apart."""
     alike = all(zone.layout.device == layout.device for zone in zones)
-    if alike and not layout.facts.name and layout.title.startswith(f"{layout.device} "):
+    if (
+        alike
+        and not layout.ignored
+        and not layout.facts.name
+        and layout.title.startswith(f"{layout.device} ")
+    ):
         return f"{'Stick' if layout.kind == 'ram' else 'No.'}{layout.title.removeprefix(layout.device)}"
     return layout.title
 

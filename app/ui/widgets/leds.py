@@ -66,7 +66,8 @@ def draw_leds(
         pixels.ljust(3 * columns * lines), columns, lines, 3 * columns, QImage.Format.Format_RGB888
     )
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)  # neighbours must not mix
-    painter.drawImage(_lit_area(area, matrix, count), image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawImage(_lit_area(area, matrix, count), image.convertToFormat(QImage.Format.Format_RGB32))
     ratio = painter.device().devicePixelRatioF()
     painter.drawPixmap(area.topLeft(), _stencil(area.width(), area.height(), matrix, count, ratio))
     if marked:
@@ -139,9 +140,12 @@ def _mark(painter: QPainter, area: QRectF, matrix: Matrix, count: int, marked: C
         return
     inner, warning = _lit_area(area, matrix, count), QColor(DARK.warning)
     pitch = inner.width() / count
-    for left in {int(led * pitch) for led in marked}:
+    firsts = sorted(led for led in marked if led - 1 not in marked)
+    lasts = sorted(led for led in marked if led + 1 not in marked)
+    for first, last in zip(firsts, lasts, strict=True):
+        left, width = inner.left() + first * pitch, max((last + 1 - first) * pitch, 2)
         for top in (area.top() + 1, area.bottom() - 3):
-            painter.fillRect(QRectF(inner.left() + left, top, max(math.ceil(pitch), 2), 2), warning)
+            painter.fillRect(QRectF(left, top, width, 2), warning)
 
 
 def differing(target: bytes, reported: bytes) -> set[int]:
