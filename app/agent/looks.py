@@ -25,7 +25,7 @@ DISTINCT = 0.07  # in OKLab
 MOVED = 0.001
 MUCH_MORE_LIGHT = 0.2
 ORANGE = hue_of(to_light("#ff8000"))
-PURE, WASHED_OUT = 0.15, 0.1  # the most white in a pure colour, and the most that it may gain
+PURE, WASHED_OUT = 0.05, 0.1  # the most white in a pure colour, and the most that it may gain
 ANOTHER_HUE = 0.25  # of a right angle; paling alone shifts a hue by less
 
 

@@ -106,7 +106,7 @@ async def test_directions_move_the_leds_by_a_bit_or_by_much(pc, word, measure):
     assert seen == sorted(set(seen))
 
 
-@pytest.mark.parametrize("colour", ["#00dcff", "#00ff00", "#ff50b0", "#80c8ff", "#ffffff"])
+@pytest.mark.parametrize("colour", ["#00dcff", "#00ff00", "#ff50b0", "#80c8ff", "#ffffff", "#ffd0a0"])
 async def test_three_steps_warmer_each_show_and_cooler_undoes_them_exactly(pc, colour):
     await apply(pc.service, colour)
     seen = [light(pc.ram)]
