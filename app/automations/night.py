@@ -2,6 +2,8 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
 from app.automations.base import Automation, Kind, Means
 from app.automations.job import Job
 from app.desktop.session import Session
@@ -34,7 +36,14 @@ class NightHours(Automation):
 
     def jobs(self) -> list[Job]:
         hours = self.settings.night
-        return [Job(self.kind, "Night hours", on=hours.enabled, detail=f"{hours.start} to {hours.end}")]
+        job = Job(self.kind, "Night hours", on=hours.enabled, detail=f"{hours.start} to {hours.end}")
+        if hours.start == hours.end:
+            return [
+                replace(
+                    job, live=False, detail=f"{job.detail} is no time at all", fix="Give them a later end."
+                )
+            ]
+        return [job]
 
     def catch_up(self) -> None:
         engine, hours = self.means.engine, self.settings.night

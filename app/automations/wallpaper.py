@@ -95,6 +95,10 @@ class WallpaperFollower(Automation):
         if stamp != journal.recall(SEEN, str, ""):
             journal.remember(SEEN, stamp)
 
+    def forget_what_was_seen(self) -> None:
+        """The next wallpaper that it reads is then only noted, and not followed."""
+        self.means.engine.journal.forget(SEEN)
+
     def _named(self) -> tuple[Path | None, str]:
         wanted = self.settings.wallpaper
         path = os.path.expanduser(wanted.path)  # noqa: PTH111 - Path's raises on "~Pictures"

@@ -8,12 +8,15 @@ from pathlib import Path
 from app.cli import choices
 from app.cli.asking import ask, edit_status, show
 from app.cli.output import print_json, say
+from app.cli.styled import print_table
 from app.cli.typed_values import colours_to_apply
 from app.errors import BadInput
 from app.lighting.change import Change
 from app.lighting.styles import Across, Motion
 from app.service.replies import Outcome, SceneList
 from app.service.requests import (
+    HISTORY_LINES,
+    SNOOZE_MINUTES,
     Apply,
     Asks,
     DeleteScene,
@@ -94,7 +97,7 @@ def scene(arguments: Namespace) -> int:
     if arguments.json:
         print_json({"scenes": reply.scenes, "recoverable": reply.recoverable})
     elif not reply.message:
-        from app.cli.table import print_table, swatches
+        from app.cli.table import swatches
 
         print_table(("Scene", "Palette"), ((name, swatches(s.palette)) for name, s in reply.scenes.items()))
         if reply.recoverable:
@@ -111,14 +114,13 @@ def _about_scenes(arguments: Namespace) -> Asks[SceneList]:
 
 
 def history(arguments: Namespace) -> int:
+    HISTORY_LINES.check("the limit", arguments.limit)
     entries = ask(arguments, History(arguments.limit)).history
     if arguments.json:
         print_json({"history": entries})
     elif not entries:
         say("Nothing has happened yet.")
     else:
-        from app.cli.table import print_table
-
         rows = (
             (f"{datetime.fromtimestamp(e.at):%Y-%m-%d %H:%M}", e.heading, e.author, e.text) for e in entries
         )
@@ -131,6 +133,7 @@ def pause(arguments: Namespace) -> int:
 
 
 def snooze(arguments: Namespace) -> int:
+    SNOOZE_MINUTES.check("a snooze in minutes", arguments.minutes)
     return _switch(arguments, Snooze(arguments.minutes))
 
 

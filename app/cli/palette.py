@@ -31,7 +31,7 @@ def palette(arguments: Namespace) -> int:
 def _print(pictures: dict[str, Picture]) -> None:
     from rich.text import Text
 
-    from app.cli.table import print_table
+    from app.cli.styled import print_table
 
     rows = []
     for name, picture in pictures.items():

@@ -7,8 +7,6 @@ from app.cli.styled import Styled, print_lines, print_table
 from app.colour.led import as_seen, split_leds
 from app.lighting.report import Report, State, ZoneReport
 
-__all__ = ["print_report", "print_table", "swatches"]
-
 SWATCHES = 12
 STYLES = {
     State.IN_SYNC: "green",

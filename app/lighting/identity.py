@@ -31,14 +31,14 @@ class Question(Struct, frozen=True):
         return " at ".join(filter(None, (self.found.name, self.found.path)))
 
 
-class Past(Struct, frozen=True):
+class PastDevices(Struct, frozen=True):
     """What is known of devices beyond the rig."""
 
     devices: dict[str, DeviceFacts] = {}  # every key that was ever given out
     unplaced: frozenset[str] = frozenset()  # imported devices that only the owner can match with ours
 
 
-NO_PAST = Past()
+NO_PAST = PastDevices()
 
 
 class Recognition(Struct, frozen=True):
@@ -66,7 +66,7 @@ def recognise(
     devices: Sequence[Device],
     chosen: Collection[str],
     bound: Mapping[int, str],
-    past: Past = NO_PAST,
+    past: PastDevices = NO_PAST,
 ) -> Recognition:
     """`bound` are matches already settled, by handle.
 
@@ -87,7 +87,7 @@ def recognise(
     return Recognition(replace(rig, devices=known), matcher.keys, matcher.questions)
 
 
-def answered(rig: Rig, question: Question, key: str | None, past: Past = NO_PAST) -> tuple[Rig, str]:
+def answered(rig: Rig, question: Question, key: str | None, past: PastDevices = NO_PAST) -> tuple[Rig, str]:
     """The rig after the owner named the known device, or None for a new one, and that device's key."""
     devices = dict(rig.devices)
     for other in devices.keys() & question.candidates:
@@ -100,14 +100,14 @@ def answered(rig: Rig, question: Question, key: str | None, past: Past = NO_PAST
     return replace(rig, devices=devices), key
 
 
-def former_key(rig: Rig, found: Identity, past: Past) -> str | None:
+def former_key(rig: Rig, found: Identity, past: PastDevices) -> str | None:
     """The key that this device had, if it has left the rig."""
     left = {key: facts.openrgb for key, facts in past.devices.items() if key not in rig.devices}
     alike = [key for key, before in left.items() if twins(before, found)]
     return min(alike, key=lambda key: left[key].path != found.path, default=None)
 
 
-def _returning(rig: Rig, found: Collection[Identity], past: Past) -> dict[str, DeviceFacts]:
+def _returning(rig: Rig, found: Collection[Identity], past: PastDevices) -> dict[str, DeviceFacts]:
     """The past devices that OpenRGB lists, and that the rig does not have under any key."""
     in_rig = [facts.openrgb for facts in rig.devices.values()]
     unplaced = [facts.openrgb for key, facts in rig.devices.items() if key in past.unplaced]
@@ -126,7 +126,11 @@ def _returning(rig: Rig, found: Collection[Identity], past: Past) -> dict[str, D
 
 class _Matcher:
     def __init__(
-        self, known: dict[str, DeviceFacts], found: dict[int, Identity], chosen: Collection[str], past: Past
+        self,
+        known: dict[str, DeviceFacts],
+        found: dict[int, Identity],
+        chosen: Collection[str],
+        past: PastDevices,
     ) -> None:
         self.waiting = dict(found)
         self.absent = {key: facts.openrgb for key, facts in known.items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable
 
 from msgspec import Struct
 
-from app.lighting.identity import TELLING_FIELDS, Past, could_be, former_key, model_of, new_key, twins
+from app.lighting.identity import TELLING_FIELDS, PastDevices, could_be, former_key, model_of, new_key, twins
 from app.lighting.rig import Identity, Rig
 
 Identities = dict[str, Identity]  # by key
@@ -16,7 +16,7 @@ class Pairing(Struct, frozen=True):
     displaced: frozenset[str]  # our devices that any of those could be
 
 
-def pair(imported: Rig, ours: Rig, matter: Collection[str], past: Past) -> Pairing:
+def pair(imported: Rig, ours: Rig, matter: Collection[str], past: PastDevices) -> Pairing:
     """Our devices keep their keys, as our scenes and history name them.
 
     `matter` are the imported devices that bring something along, which a wrong guess would misplace.

@@ -15,7 +15,7 @@ from app.storage.documents import Document
 from app.storage.settings import Settings
 
 
-class Doctor:
+class Examiner:
     def __init__(self, engine: Engine, settings: Document[Settings], automations: Automations) -> None:
         self._engine, self._settings, self._automations = engine, settings, automations
 

@@ -23,7 +23,7 @@ class GaveUp(HoldlightError):
     pass
 
 
-class Patience:
+class Wait:
     def __init__(self, hurried: Callable[[], bool]) -> None:
         self._hurried = hurried
         self._looked = time.monotonic()

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from app.lighting.change import Change
+from app.lighting.levels import Span
 from app.lighting.places import Place
 from app.lighting.refs import Ref
 from app.lighting.rig import Part
@@ -27,6 +28,7 @@ from app.service.replies import (
 from app.storage.turns import StoredTurn
 
 R = TypeVar("R", covariant=True)
+SNOOZE_MINUTES, HISTORY_LINES = Span(0, 10_080), Span(1, 3000)
 
 
 class Asks(Struct, Generic[R], frozen=True, tag=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -87,7 +89,7 @@ class Pause(Asks[Outcome], frozen=True):
 
 
 class Snooze(Asks[Outcome], frozen=True):
-    minutes: Annotated[int, Meta(ge=0, le=10_080)] = 60
+    minutes: Annotated[int, Meta(ge=SNOOZE_MINUTES.least, le=SNOOZE_MINUTES.most)] = 60
 
 
 class Preview(Asks[Done], frozen=True):
@@ -199,7 +201,7 @@ class RecoverScene(Asks[SceneList], frozen=True):
 
 
 class History(Asks[Past], frozen=True):
-    limit: Annotated[int, Meta(ge=1, le=3000)] = 30
+    limit: Annotated[int, Meta(ge=HISTORY_LINES.least, le=HISTORY_LINES.most)] = 30
 
 
 # The whole set-up, in one file

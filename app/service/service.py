@@ -32,7 +32,7 @@ from app.service.answers.rig import RigAnswers
 from app.service.answers.scenes import ScenesAnswers
 from app.service.answers.system import SystemAnswers
 from app.service.answers.transfer import TransferAnswers
-from app.service.doctor import Doctor
+from app.service.doctor import Examiner
 from app.service.files import Files
 from app.service.library import Library
 from app.service.replies import Reply, SceneList
@@ -122,7 +122,7 @@ class Service:
             files=self._files,
             automations=automations,
             readback=readback,
-            doctor=Doctor(engine, settings, automations),
+            doctor=Examiner(engine, settings, automations),
         )
         journal.database.on_file_change = self._read_journal_again
 

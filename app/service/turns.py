@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from app.desktop.places import Places
 from app.desktop.writer_lock import WriterLock
 from app.service.local_socket import GLANCE_SECONDS, Call, Envelope, address_file, pack
-from app.service.patience import Patience
+from app.service.patience import Wait
 from app.service.replies import Reply
 from app.storage.failures import StorageError, refuse_broken_link
 
@@ -21,7 +21,7 @@ async def take_turn(
     places: Places, envelope: Envelope, hurried: Callable[[], bool] = lambda: False
 ) -> WriterLock | Reply:
     """Raises GaveUp. Once `hurried` is true, it does so as soon as it is held up."""
-    data, lock, patience = pack(envelope), WriterLock(places), Patience(hurried)
+    data, lock, patience = pack(envelope), WriterLock(places), Wait(hurried)
     holder = f"the Holdlight that holds {lock.path}"
     while not _acquire(lock, places):
         if (reply := await _call(Call(places, data), lock, patience)) is not None:
@@ -44,7 +44,7 @@ def _acquire(lock: WriterLock, places: Places) -> bool:
     return True
 
 
-async def _call(call: Call, lock: WriterLock, patience: Patience) -> Reply | None:
+async def _call(call: Call, lock: WriterLock, patience: Wait) -> Reply | None:
     """None if no app took the request up."""
     calling = _in_thread(call.run)
     try:

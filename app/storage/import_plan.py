@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.blending import blended, moved, under_keys, with_sizes
-from app.lighting.identity import Past, is_described, twins
+from app.lighting.identity import PastDevices, is_described, twins
 from app.lighting.pairing import Pairing, pair
 from app.lighting.rig import Rig, device_of, folded
 from app.lighting.scene import Scene
@@ -26,11 +26,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     scenes: dict[str, Scene]  # to save; others stay
     dropped_scenes: tuple[str, ...] = ()
     declared: Scene | None
-    past: Past
+    past: PastDevices
     notes: tuple[str, ...]  # what did not simply follow the file
 
 
-def plan_return(bundle: Bundle, here: Bundle, past: Past) -> Plan:
+def plan_return(bundle: Bundle, here: Bundle, past: PastDevices) -> Plan:
     """To what an import replaced on this very machine, so nothing needs adapting."""
     rig = with_sizes(parse(RIG, bundle.rig, Rig), _differing(bundle.sizes, here.sizes))
     cap, present = (
@@ -47,7 +47,7 @@ def plan_return(bundle: Bundle, here: Bundle, past: Past) -> Plan:
     )
 
 
-def plan_import(bundle: Bundle, here: Bundle, past: Past) -> Plan:
+def plan_import(bundle: Bundle, here: Bundle, past: PastDevices) -> Plan:
     theirs, ours = parse(RIG, bundle.rig, Rig), parse(RIG, here.rig, Rig)
     sized = {id: size for id, size in bundle.sizes.items() if size}  # an empty header empties none of ours
     pairing = pair(theirs, ours, _mattering(bundle, with_sizes(theirs, sized)), past)
@@ -72,7 +72,7 @@ def plan_import(bundle: Bundle, here: Bundle, past: Past) -> Plan:
         settings=rewritten(SETTINGS, bundle.settings, settings),
         scenes=scenes,
         declared=declared,
-        past=Past(devices=past.devices | displaced, unplaced=past.unplaced | pairing.unplaced),
+        past=PastDevices(devices=past.devices | displaced, unplaced=past.unplaced | pairing.unplaced),
         notes=(*_rig_notes(theirs, ours, rig, pairing), *_scene_notes(scenes, here.scenes), *notes),
     )
 

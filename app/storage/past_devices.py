@@ -2,18 +2,18 @@
 
 from msgspec.structs import replace
 
-from app.lighting.identity import Past
+from app.lighting.identity import PastDevices
 from app.lighting.rig import DeviceFacts, Rig
 from app.storage.journal import Journal
 
 KEY = "past_devices"
 
 
-def recall_past(journal: Journal) -> Past:
-    return journal.recall(KEY, Past, Past())
+def recall_past(journal: Journal) -> PastDevices:
+    return journal.recall(KEY, PastDevices, PastDevices())
 
 
-def remember_past(journal: Journal, past: Past) -> None:
+def remember_past(journal: Journal, past: PastDevices) -> None:
     journal.remember(KEY, past)
 
 

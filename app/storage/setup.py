@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.blending import blended, under_keys
-from app.lighting.identity import Past, former_key
+from app.lighting.identity import PastDevices, former_key
 from app.lighting.rig import Identity, Rig
 from app.lighting.scene import Scene
 from app.storage.bundle import Bundle, Sizes, write_bundle
@@ -89,7 +89,7 @@ class Setup:
         others = {key: facts for key, facts in past.devices.items() if key != imported}
         with together(self._journal, {self._rig.path: text}):
             rewrite_scenes(self._journal, under_our_key)
-            remember_past(self._journal, Past(devices=others, unplaced=past.unplaced - {imported}))
+            remember_past(self._journal, PastDevices(devices=others, unplaced=past.unplaced - {imported}))
         self._rig.take(text)
         return ours
 

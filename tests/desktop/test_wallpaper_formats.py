@@ -8,7 +8,7 @@ import pytest
 from dbus_fast import Variant
 
 from app.desktop.wallpaper import current_wallpaper, macos, source, windows
-from app.desktop.wallpaper.source import Look
+from app.desktop.wallpaper.source import Lookup
 from tests.desktop.helpers import fake_program, following, write
 from tests.support.desktop import emit, on_bus
 from tests.support.system import running
@@ -163,13 +163,13 @@ async def test_windows_copies(home):
     os.environ["APPDATA"] = str(home)
     names = ("TranscodedWallpaper", "Transcoded_000", "Transcoded_001")
     main, _, second = (write(home / "Microsoft/Windows/Themes" / name) for name in names)
-    look = Look()
+    look = Lookup()
     assert await windows.WINDOWS.read(look) == main
     assert look.files == {main.parent}
-    assert await windows.WINDOWS.read(Look("1")) == second
+    assert await windows.WINDOWS.read(Lookup("1")) == second
 
 
 async def test_macos_screens(home, one, two):
     fake_program(home, "osascript", f"""echo '[["Built-in", "{one}"], ["Studio Display", "{two}"]]'""")
-    assert await macos.MACOS.read(Look()) == one
-    assert await macos.MACOS.read(Look("Studio Display")) == two
+    assert await macos.MACOS.read(Lookup()) == one
+    assert await macos.MACOS.read(Lookup("Studio Display")) == two

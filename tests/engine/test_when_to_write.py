@@ -298,3 +298,9 @@ async def test_turning_a_wearing_device_off_again_costs_no_write():
             async with serving(simulator, resident=False) as command:
                 assert (await apply(command, power=False)).exit_status == 0
     assert (light(gpu), gpu.flash_writes) == (BLACK, 1)
+
+
+async def test_night_hours_that_end_as_they_start_are_not_called_live():
+    async with simulated(sticks(1)) as simulator, serving(simulator) as service:
+        await service.set("night", enabled=True, start="7:00", end="07:00")
+        assert (await service.check("Night hours")).level == "problem"

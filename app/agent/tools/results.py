@@ -38,7 +38,7 @@ class Result(Struct, frozen=True):
         return f"{self.brief}\n{self.state}" if self.state else self.brief
 
 
-class Call(Struct, frozen=True):
+class ToolCall(Struct, frozen=True):
     name: str
     arguments: str
     result: Result = Result(Ending.STOPPED, "it had not returned.")

@@ -12,7 +12,7 @@ from app.agent.looks import DIRECTIONS, Pair, differs, pieces_of, went
 from app.agent.text import as_data, plain
 from app.agent.tools import definitions as tools
 from app.agent.tools.actions import request_for
-from app.agent.tools.results import Call, Ending, Result
+from app.agent.tools.results import Ending, Result, ToolCall
 from app.agent.tools.view import name, view
 from app.errors import BadInput, HoldlightError, unknown
 from app.lighting.refs import Ref
@@ -42,7 +42,7 @@ class Toolbox:
     def __init__(self, door: Door, author: str) -> None:
         self.door, self.author = door, author
         self.before = self.report = Report()
-        self.calls: list[Call] = []
+        self.calls: list[ToolCall] = []
         self.done: list[tuple[tools.Tool, Outcome]] = []  # the actions that the service took on
         self.errors: list[str] = []  # why it refused the others
         self.acted = False
@@ -99,7 +99,7 @@ class Toolbox:
         """Whether nothing is wrong but a readback that proves nothing."""
         return {zone.why for zone in self.failures} == {Why.UNCONFIRMABLE}
 
-    async def call(self, tool_name: str, arguments: object) -> Call:
+    async def call(self, tool_name: str, arguments: object) -> ToolCall:
         """For a model, whose names and arguments may be anything."""
         try:
             if tool_name not in tools.LIGHTING_TOOLS:
@@ -107,12 +107,12 @@ class Toolbox:
             tool = tools.read_arguments(tools.LIGHTING_TOOLS[tool_name], arguments)
             await self.read()  # so that what others did meanwhile is not put down to this call
         except HoldlightError as problem:
-            self.calls.append(Call(name(tool_name), plain(as_data(arguments)), self._refusal(problem)))
+            self.calls.append(ToolCall(name(tool_name), plain(as_data(arguments)), self._refusal(problem)))
             return self.calls[-1]
         return await self.run(tool)
 
-    async def run(self, tool: tools.LightingTool | tools.Undo) -> Call:
-        self.calls.append(Call(tools.name_of(type(tool)), plain(as_data(msgspec.to_builtins(tool)))))
+    async def run(self, tool: tools.LightingTool | tools.Undo) -> ToolCall:
+        self.calls.append(ToolCall(tools.name_of(type(tool)), plain(as_data(msgspec.to_builtins(tool)))))
         try:
             result = await self._look() if isinstance(tool, tools.ReadLighting) else await self._act(tool)
         except HoldlightError as problem:

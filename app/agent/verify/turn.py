@@ -7,7 +7,7 @@ from msgspec import Struct
 from app.agent.looks import swatches
 from app.agent.text import listed
 from app.agent.tools.definitions import Claim, SaveScene
-from app.agent.tools.results import Call
+from app.agent.tools.results import ToolCall
 from app.agent.tools.toolbox import Toolbox, answerable, unconfirmed
 from app.agent.verify.claims import in_force, why_not
 from app.lighting.levels import Level
@@ -64,7 +64,7 @@ class Turn(Struct, frozen=True):
     unaudited: str = ""  # the model's prose, where it is not fit to be the answer
     audit: str = ""  # what the auditor said, or why it said nothing
     notes: tuple[str, ...] = ()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ToolCall, ...] = ()
     claims: tuple[Claim, ...] = ()
     mismatches: tuple[str, ...] = ()  # all that the claim check found, even if then put right
     cost: int = 0  # in millionths of a dollar

@@ -20,7 +20,7 @@ class PowerEvent(StrEnum):
     UNLOCK = "unlock"
 
 
-class Reporter:
+class Announcer:
     def __init__(
         self, on_event: Callable[[PowerEvent], Awaitable[None]], on_status: Callable[[str, bool, str], None]
     ) -> None:

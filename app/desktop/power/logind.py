@@ -3,7 +3,7 @@
 import os
 
 from app.desktop.bus import Bus, BusError, Remote, owner_changed, stay_connected
-from app.desktop.power.events import Reporter
+from app.desktop.power.events import Announcer
 
 NAME = "logind"
 MANAGER = Remote("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager")
@@ -11,14 +11,14 @@ SESSION = "org.freedesktop.login1.Session"
 PROPERTIES = "org.freedesktop.DBus.Properties"
 
 
-async def watch(reporter: Reporter) -> None:
-    logind = _Logind(reporter)
+async def watch(announcer: Announcer) -> None:
+    logind = _Logind(announcer)
     await stay_connected(logind.listen, logind.absent, system=True)
 
 
 class _Logind:
-    def __init__(self, reporter: Reporter) -> None:
-        self._reporter = reporter
+    def __init__(self, announcer: Announcer) -> None:
+        self._announcer = announcer
         self._inhibitor: int | None = None
         self._session = ""
 
@@ -35,22 +35,22 @@ class _Logind:
                 if signal.member == "NameOwnerChanged":
                     await self._attach(bus)
                 elif signal.member == "PrepareForSleep" and signal.body[0]:
-                    await self._reporter.sleeping(True)
+                    await self._announcer.sleeping(True)
                     self._let_sleep()
                 elif signal.member == "PrepareForSleep":
                     await self._delay_sleep(bus)
-                    await self._reporter.sleeping(False)
+                    await self._announcer.sleeping(False)
                 elif signal.member != "PropertiesChanged" or not self._session:
                     await self._find_session(bus)
                 elif signal.path == self._session and "LockedHint" in signal.body[1]:
-                    await self._reporter.locked(signal.body[1]["LockedHint"].value)
+                    await self._announcer.locked(signal.body[1]["LockedHint"].value)
         finally:
             self._let_sleep()
 
     def absent(self, reason: str) -> None:
         self._let_sleep()
-        self._reporter.wake_unannounced(reason)
-        self._reporter.lock_status(NAME, live=False, detail=reason)
+        self._announcer.wake_unannounced(reason)
+        self._announcer.lock_status(NAME, live=False, detail=reason)
 
     async def _attach(self, bus: Bus) -> None:
         if MANAGER.name in await bus.names():
@@ -66,11 +66,11 @@ class _Logind:
                 MANAGER, "Inhibit", "ssss", "sleep", "Holdlight", "Setting the lights for sleep", "delay"
             )
         except BusError as error:
-            self._reporter.wake_announced_by(
+            self._announcer.wake_announced_by(
                 f"logind, which will not wait for the lights before sleep: {error}"
             )
         else:
-            self._reporter.wake_announced_by(NAME)
+            self._announcer.wake_announced_by(NAME)
 
     def _let_sleep(self) -> None:
         if self._inhibitor is not None:
@@ -85,9 +85,9 @@ class _Logind:
             locked = await bus.call(session, "Get", "ss", SESSION, "LockedHint")
         except BusError as error:
             self._session = ""
-            self._reporter.lock_status(
+            self._announcer.lock_status(
                 NAME, live=False, detail=f"There is no login session to watch: {error}"
             )
         else:
-            self._reporter.lock_status(NAME, live=True, detail="logind, if the screen locker tells it")
-            await self._reporter.locked(locked)
+            self._announcer.lock_status(NAME, live=True, detail="logind, if the screen locker tells it")
+            await self._announcer.locked(locked)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Awaitable, Callable
 
 from app.desktop.power import clock
-from app.desktop.power.events import PowerEvent, Reporter
+from app.desktop.power.events import Announcer, PowerEvent
 
 
 async def watch_power(
@@ -15,23 +15,23 @@ async def watch_power(
 
     `on_status` gets "wake" or "lock", whether that is live, and the mechanism in force or why none is.
     """
-    reporter = Reporter(on_event, on_status)
+    announcer = Announcer(on_event, on_status)
     async with asyncio.TaskGroup() as tasks:
         if sys.platform == "linux":
             from app.desktop.power import logind, screensaver
 
-            reporter.expect_lock_mechanisms(logind.NAME, screensaver.NAME)
-            tasks.create_task(logind.watch(reporter))
-            tasks.create_task(screensaver.watch(reporter))
+            announcer.expect_lock_mechanisms(logind.NAME, screensaver.NAME)
+            tasks.create_task(logind.watch(announcer))
+            tasks.create_task(screensaver.watch(announcer))
         elif sys.platform == "win32":
             from app.desktop.power import windows
 
-            tasks.create_task(windows.watch(reporter))
+            tasks.create_task(windows.watch(announcer))
         else:
-            reporter.wake_unannounced("Holdlight hears no sleep messages on this system.")
-            reporter.lock_status(
+            announcer.wake_unannounced("Holdlight hears no sleep messages on this system.")
+            announcer.lock_status(
                 sys.platform, live=False, detail="Holdlight cannot see the screen lock on this system."
             )
         while True:
             await asyncio.sleep(clock.TICK_SECONDS)
-            await reporter.check_clock()
+            await announcer.check_clock()

@@ -7,7 +7,7 @@ import sys
 import threading
 from ctypes import wintypes
 
-from app.desktop.power.events import Reporter
+from app.desktop.power.events import Announcer
 
 assert sys.platform == "win32"
 
@@ -27,9 +27,9 @@ wtsapi32 = ctypes.WinDLL("wtsapi32", use_last_error=True)
 GWLP_WNDPROC = -4
 
 
-async def watch(reporter: Reporter) -> None:
+async def watch(announcer: Announcer) -> None:
     loop = asyncio.get_running_loop()
-    thread = threading.Thread(target=_pump, args=(loop, reporter), name="power messages", daemon=True)
+    thread = threading.Thread(target=_pump, args=(loop, announcer), name="power messages", daemon=True)
     thread.start()
     try:
         await loop.create_future()
@@ -37,13 +37,13 @@ async def watch(reporter: Reporter) -> None:
         user32.PostThreadMessageW(thread.native_id, WM_QUIT, None, None)
 
 
-def _pump(loop: asyncio.AbstractEventLoop, reporter: Reporter) -> None:
+def _pump(loop: asyncio.AbstractEventLoop, announcer: Announcer) -> None:
     def receive(window: int, message: int, kind: int, detail: int) -> int:
         if message == WM_POWERBROADCAST and kind in ASLEEP:
-            handled = asyncio.run_coroutine_threadsafe(reporter.sleeping(ASLEEP[kind]), loop)
+            handled = asyncio.run_coroutine_threadsafe(announcer.sleeping(ASLEEP[kind]), loop)
             concurrent.futures.wait([handled], SLEEP_GRACE_SECONDS)
         elif message == WM_WTSSESSION_CHANGE and kind in LOCKED:
-            asyncio.run_coroutine_threadsafe(reporter.locked(LOCKED[kind]), loop)
+            asyncio.run_coroutine_threadsafe(announcer.locked(LOCKED[kind]), loop)
         return int(user32.DefWindowProcW(window, message, kind, detail))
 
     def refusal() -> str:
@@ -55,12 +55,12 @@ def _pump(loop: asyncio.AbstractEventLoop, reporter: Reporter) -> None:
     user32.SetWindowLongPtrW(window, GWLP_WNDPROC, procedure)
     # Modern Standby tells only the windows that have registered.
     if registration := user32.RegisterSuspendResumeNotification(window, 0):
-        loop.call_soon_threadsafe(reporter.wake_announced_by, "Windows power messages")
+        loop.call_soon_threadsafe(announcer.wake_announced_by, "Windows power messages")
     else:
-        loop.call_soon_threadsafe(reporter.wake_unannounced, refusal())
+        loop.call_soon_threadsafe(announcer.wake_unannounced, refusal())
     live = bool(wtsapi32.WTSRegisterSessionNotification(window, 0))
     loop.call_soon_threadsafe(
-        reporter.lock_status, "Windows", live, "Windows session messages" if live else refusal()
+        announcer.lock_status, "Windows", live, "Windows session messages" if live else refusal()
     )
 
     message = wintypes.MSG()

@@ -4,7 +4,7 @@ import re
 
 import platformdirs
 
-from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path
 
 STATE = "cosmic/com.system76.CosmicBackground/v1/wallpapers"
 ENTRY = re.compile(
@@ -14,9 +14,9 @@ ENTRY = re.compile(
 )
 
 
-async def _read(look: Look) -> Shown:
-    text = await look.text(platformdirs.user_state_path() / STATE)
-    entry = look.choose({entry["monitor"]: entry for entry in ENTRY.finditer(text)})
+async def _read(lookup: Lookup) -> Shown:
+    text = await lookup.text(platformdirs.user_state_path() / STATE)
+    entry = lookup.choose({entry["monitor"]: entry for entry in ENTRY.finditer(text)})
     if entry["colour"]:
         return hex_colour(re.findall(r"[\d.]+", entry["colour"]), full=1)
     return local_path(re.sub(r"\\(.)", r"\1", entry["path"]))

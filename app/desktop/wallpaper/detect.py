@@ -5,13 +5,13 @@ import logging
 import os
 import sys
 
-from app.desktop.wallpaper.source import Look, Source
+from app.desktop.wallpaper.source import Lookup, Source
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)
 
 
-async def detect(look: Look) -> Source:
+async def detect(lookup: Lookup) -> Source:
     if sys.platform == "win32":
         from app.desktop.wallpaper.windows import WINDOWS
 
@@ -21,7 +21,7 @@ async def detect(look: Look) -> Source:
 
         return MACOS
     desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
-    source = await _desktop(look, desktop.lower().split(":")) or await _setter(look, desktop.lower())
+    source = await _desktop(lookup, desktop.lower().split(":")) or await _setter(lookup, desktop.lower())
     if source is None:
         raise HoldlightError(
             f"Holdlight cannot tell which wallpaper {desktop or 'this desktop'} shows. "
@@ -30,7 +30,7 @@ async def detect(look: Look) -> Source:
     return source
 
 
-async def _desktop(look: Look, names: list[str]) -> Source | None:
+async def _desktop(lookup: Lookup, names: list[str]) -> Source | None:
     from app.desktop.bus import BusError, connect, owner_changed
     from app.desktop.wallpaper import cosmic, gsettings, plasma, xfce
 
@@ -57,7 +57,7 @@ async def _desktop(look: Look, names: list[str]) -> Source | None:
         "org.xfce.SessionManager": xfce.XFCE,
         "com.system76.CosmicSession": cosmic.COSMIC,
     }
-    look.signals += map(owner_changed, by_bus_name)
+    lookup.signals += map(owner_changed, by_bus_name)
     try:
         async with connect() as bus:
             running = await bus.names()
@@ -67,18 +67,18 @@ async def _desktop(look: Look, names: list[str]) -> Source | None:
     return next((source for name, source in by_bus_name.items() if name in running), None)
 
 
-async def _setter(look: Look, desktop: str) -> Source | None:
+async def _setter(lookup: Lookup, desktop: str) -> Source | None:
     from app.desktop.wallpaper import feh, nitrogen, omarchy, pywal, wayland
 
     records = {pywal.record(): pywal.PYWAL}
-    if "hyprland" in desktop and await omarchy.link(look):
+    if "hyprland" in desktop and await omarchy.link(lookup):
         return omarchy.OMARCHY
     if os.environ.get("WAYLAND_DISPLAY"):
-        if daemon := await wayland.running_daemon(look):
+        if daemon := await wayland.running_daemon(lookup):
             return daemon
     else:
         records |= {feh.record(): feh.FEH, nitrogen.record(): nitrogen.NITROGEN}
-    look.files.update(records)
+    lookup.files.update(records)
     written = await asyncio.to_thread(
         lambda: {path: path.stat().st_mtime for path in records if path.exists()}
     )

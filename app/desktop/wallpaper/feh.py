@@ -4,7 +4,7 @@ import shlex
 from itertools import pairwise
 from pathlib import Path
 
-from app.desktop.wallpaper.source import EVERY_MONITOR, Look, Shown, Source, local_path
+from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, Shown, Source, local_path
 
 OPTIONS_WITH_A_VALUE = {"--image-bg", "-B", "--geometry", "-g", "--xinerama-index"}
 
@@ -13,15 +13,15 @@ def record() -> Path:
     return Path.home() / ".fehbg"
 
 
-async def _read(look: Look) -> Shown:
-    words = shlex.split(await look.text(record()), comments=True)
+async def _read(lookup: Lookup) -> Shown:
+    words = shlex.split(await lookup.text(record()), comments=True)
     pictures = [
         word
         for before, word in pairwise(words)
         if not word.startswith("-") and before not in OPTIONS_WITH_A_VALUE
     ]
     names = [EVERY_MONITOR] if len(pictures) == 1 else map(str, range(len(pictures)))
-    return local_path(look.choose(dict(zip(names, pictures, strict=True))))
+    return local_path(lookup.choose(dict(zip(names, pictures, strict=True))))
 
 
 FEH = Source("feh", _read)

@@ -10,7 +10,7 @@ from pathlib import Path
 from app.desktop.files import Stamp, follow_files, stamp
 from app.desktop.wallpaper import owner_choice
 from app.desktop.wallpaper.detect import detect
-from app.desktop.wallpaper.source import Look
+from app.desktop.wallpaper.source import Lookup
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Wallpaper:
 
 
 async def current_wallpaper(named: Path | None = None, monitor: str = "") -> Wallpaper:
-    wallpaper, _ = await _read(Look(monitor), named)
+    wallpaper, _ = await _read(Lookup(monitor), named)
     return wallpaper
 
 
@@ -40,41 +40,41 @@ async def follow_wallpaper(
     """Until cancelled, calls `on_change` now and whenever the wallpaper, or its file's content, changes."""
     stirred = asyncio.Event()
     last = None
-    watching = Look()
+    watching = Lookup()
     files: asyncio.Task[None] | None = None
     signals: asyncio.Task[None] | None = None
     async with asyncio.TaskGroup() as tasks:
         while True:
             stirred.clear()
-            look = Look(monitor)
-            if (now := await _read(look, named)) != last:
+            lookup = Lookup(monitor)
+            if (now := await _read(lookup, named)) != last:
                 last = now
                 on_change(now[0])
             # Each new watch stirs once it is in place, which catches a change made since the reading.
-            if look.files != watching.files:
+            if lookup.files != watching.files:
                 if files:
                     files.cancel()
-                files = tasks.create_task(follow_files(look.files, stirred.set))
-            if look.signals != watching.signals:
+                files = tasks.create_task(follow_files(lookup.files, stirred.set))
+            if lookup.signals != watching.signals:
                 if signals:
                     signals.cancel()
-                signals = tasks.create_task(_follow_signals(look.signals, stirred.set))
-            watching = look
+                signals = tasks.create_task(_follow_signals(lookup.signals, stirred.set))
+            watching = lookup
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(look.seconds):
+                async with asyncio.timeout(lookup.seconds):
                     await stirred.wait()
                 await asyncio.sleep(MERGE_SECONDS)
 
 
-async def _read(look: Look, named: Path | None) -> tuple[Wallpaper, Stamp]:
+async def _read(lookup: Lookup, named: Path | None) -> tuple[Wallpaper, Stamp]:
     source = None
     try:
-        source = owner_choice.source(named) if named else await detect(look)
-        shown = await source.read(look)
+        source = owner_choice.source(named) if named else await detect(lookup)
+        shown = await source.read(lookup)
         if isinstance(shown, str):
             return Wallpaper(source.name, colour=shown), None
         content = await asyncio.to_thread(stamp, shown)
-        look.files.add(shown)
+        lookup.files.add(shown)
         if not await asyncio.to_thread(shown.is_file):
             raise HoldlightError(f"The wallpaper {shown} {'is not a file' if content else 'does not exist'}.")
         return Wallpaper(source.name, path=shown), content

@@ -6,21 +6,21 @@ from functools import partial
 
 from app.desktop.programs import output
 from app.desktop.wallpaper import slideshow
-from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour, local_path, parse_colour
+from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path, parse_colour
 
 
-async def _read(schema: str, folder: str, key: str, look: Look) -> Shown:
-    look.signals.append(_changed(folder))
+async def _read(schema: str, folder: str, key: str, lookup: Lookup) -> Shown:
+    lookup.signals.append(_changed(folder))
     background = await _strings(schema)
     if f"{key}-dark" in background:
-        look.signals.append(_changed("/org/gnome/desktop/interface/color-scheme"))
+        lookup.signals.append(_changed("/org/gnome/desktop/interface/color-scheme"))
         if "prefer-dark" in await output("gsettings", "get", "org.gnome.desktop.interface", "color-scheme"):
             key += "-dark"
     if background["picture-options"] == "none" or not background[key]:
         colour = background["primary-color"]
         return hex_colour(re.findall(r"[\d.]+", colour)) if colour.startswith("rgb") else parse_colour(colour)
     path = local_path(background[key])
-    return await slideshow.current_slide(look, path) if path.suffix == ".xml" else path
+    return await slideshow.current_slide(lookup, path) if path.suffix == ".xml" else path
 
 
 async def _strings(schema: str) -> dict[str, str]:

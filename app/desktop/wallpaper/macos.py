@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from app.desktop.programs import output
-from app.desktop.wallpaper.source import Look, Shown, Source, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 
 # osascript is dear to start, and the store below changes with most wallpapers.
 POLL_SECONDS = 60
@@ -15,11 +15,11 @@ JSON.stringify($.NSScreen.screens.js.map(screen => [
 ]))"""
 
 
-async def _read(look: Look) -> Shown:
-    look.files.add(Path.home() / STORE)
-    look.again_in(POLL_SECONDS)
+async def _read(lookup: Lookup) -> Shown:
+    lookup.files.add(Path.home() / STORE)
+    lookup.again_in(POLL_SECONDS)
     screens = json.loads(await output("osascript", "-l", "JavaScript", "-e", SCRIPT))
-    return local_path(look.choose(dict(screens)))
+    return local_path(lookup.choose(dict(screens)))
 
 
 MACOS = Source("macOS", _read)

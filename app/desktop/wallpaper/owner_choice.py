@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from app.desktop.wallpaper.source import Look, Shown, Source, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 from app.errors import HoldlightError
 
 SUFFIXES = {
@@ -15,8 +15,8 @@ SUFFIXES = {
 def source(named: Path) -> Source:
     path = local_path(str(named)).absolute()
 
-    async def read(look: Look) -> Shown:
-        look.files.add(path)
+    async def read(lookup: Lookup) -> Shown:
+        lookup.files.add(path)
         return await asyncio.to_thread(_newest_picture, path)
 
     return Source("Chosen file or folder", read)

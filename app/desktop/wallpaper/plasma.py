@@ -13,7 +13,7 @@ import platformdirs
 from app.desktop import ini
 from app.desktop.bus import BusError, Remote, connect, owner_changed
 from app.desktop.wallpaper.owner_choice import pictures_in
-from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)
@@ -24,26 +24,26 @@ DEFAULT_COLOUR = "29,153,243"
 DARK_BELOW = 192  # Plasma calls a theme dark by the grey of its windows.
 
 
-async def _read(look: Look) -> Shown:
-    look.signals += [SHELL.signal("wallpaperChanged"), owner_changed(SHELL.name)]
+async def _read(lookup: Lookup) -> Shown:
+    lookup.signals += [SHELL.signal("wallpaperChanged"), owner_changed(SHELL.name)]
     # The signal misses drag and drop and plasma-apply-wallpaperimage, which do rewrite the file.
-    look.files.add(platformdirs.user_config_path() / APPLETS)
+    lookup.files.add(platformdirs.user_config_path() / APPLETS)
     try:
-        settings = await _ask_shell(look)
+        settings = await _ask_shell(lookup)
     except BusError as error:
         log.debug("Reading Plasma's file. %s", error)
-        settings = await _saved(look)
+        settings = await _saved(lookup)
 
     plugin = settings.get("wallpaperplugin", "org.kde.image")
     if plugin == "org.kde.color":
         colour = settings.get("color", DEFAULT_COLOUR)
         return hex_colour(colour.split(",") if isinstance(colour, str) else colour[0].to_bytes(4)[1:])
     if plugin == "org.kde.slideshow":
-        look.poll()
+        lookup.poll()
     if not settings.get("image") and plugin != "org.kde.image":
         raise HoldlightError(f"Plasma does not say which picture {plugin} shows. Choose one to follow.")
 
-    theme = await _config(look, "kdeglobals")
+    theme = await _config(lookup, "kdeglobals")
     location = settings.get("image") or await asyncio.to_thread(_default_package, theme)
     location, variant = urldefrag(location) if location.startswith("file:") else (location, "")
     window = theme.get("Colors:Window", {}).get("backgroundnormal", "255,255,255")
@@ -51,21 +51,21 @@ async def _read(look: Look) -> Shown:
     return await asyncio.to_thread(_picture, local_path(location), dark)
 
 
-async def _ask_shell(look: Look) -> dict[str, Any]:
+async def _ask_shell(lookup: Lookup) -> dict[str, Any]:
     async with connect() as bus:
-        screen = look.monitor or "0"
+        screen = lookup.monitor or "0"
         if not screen.isdecimal():
             script = f"print(screenForConnector({json.dumps(screen)}))"
             screen = (await bus.call(SHELL, "evaluateScript", "s", script)).strip()
         settings = await bus.call(SHELL, "wallpaper", "u", int(screen)) if screen.isdecimal() else {}
     if not settings:
-        raise HoldlightError(f"Plasma has no monitor {look.monitor or '0'!r}.")
+        raise HoldlightError(f"Plasma has no monitor {lookup.monitor or '0'!r}.")
     return {key.lower(): value for key, value in settings.items()}
 
 
-async def _saved(look: Look) -> dict[str, Any]:
-    groups = await _config(look, APPLETS)
-    connectors = (await _config(look, "plasmashellrc")).get("ScreenConnectors", {})
+async def _saved(lookup: Lookup) -> dict[str, Any]:
+    groups = await _config(lookup, APPLETS)
+    connectors = (await _config(lookup, "plasmashellrc")).get("ScreenConnectors", {})
     desktops = {
         int(group["lastscreen"]): name
         for name, group in groups.items()
@@ -73,7 +73,7 @@ async def _saved(look: Look) -> dict[str, Any]:
         and re.fullmatch(r"Containments]\[\d+", name)
         and group.get("formfactor", "0") == "0"  # Panels are containments too.
     }
-    name = look.choose(
+    name = lookup.choose(
         {connectors.get(str(screen), str(screen)): desktops[screen] for screen in sorted(desktops)}
     )
     plugin = groups[name].get("wallpaperplugin", "org.kde.image")
@@ -83,8 +83,8 @@ async def _saved(look: Look) -> dict[str, Any]:
     return settings | {"wallpaperplugin": plugin}
 
 
-async def _config(look: Look, name: str) -> dict[str, dict[str, str]]:
-    return ini.sections(await look.text(platformdirs.user_config_path() / name), name)
+async def _config(lookup: Lookup, name: str) -> dict[str, dict[str, str]]:
+    return ini.sections(await lookup.text(platformdirs.user_config_path() / name), name)
 
 
 def _default_package(theme: dict[str, dict[str, str]]) -> str:

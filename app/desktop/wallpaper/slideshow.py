@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
-from app.desktop.wallpaper.source import Look
+from app.desktop.wallpaper.source import Lookup
 from app.errors import HoldlightError
 
 # Timers stand still while the computer sleeps, and the slideshow does not.
@@ -12,9 +12,9 @@ LONGEST_WAIT_SECONDS = 60
 START = {"year": 2000, "month": 1, "day": 1, "hour": 0, "minute": 0, "second": 0}
 
 
-async def current_slide(look: Look, path: Path) -> Path:
+async def current_slide(lookup: Lookup, path: Path) -> Path:
     try:
-        root = ElementTree.fromstring(await look.text(path))
+        root = ElementTree.fromstring(await lookup.text(path))
     except ElementTree.ParseError as error:
         raise HoldlightError(f"The slideshow {path} is missing or damaged ({error}).") from error
     slides = []
@@ -32,7 +32,7 @@ async def current_slide(look: Look, path: Path) -> Path:
     elapsed = (time.time() - start) % (sum(seconds for _, seconds in slides) or 1)
     for name, seconds in slides:
         if elapsed < seconds:
-            look.again_in(min(seconds - elapsed, LONGEST_WAIT_SECONDS))
+            lookup.again_in(min(seconds - elapsed, LONGEST_WAIT_SECONDS))
             return path.parent / name
         elapsed -= seconds
     return path.parent / slides[0][0]

@@ -20,7 +20,7 @@ EVERY_MONITOR = "*"
 
 
 @dataclass
-class Look:
+class Lookup:
     """One look at the desktop. A source notes here, before it reads, what should prompt the next."""
 
     monitor: str = ""
@@ -57,7 +57,7 @@ class Look:
 @dataclass(frozen=True)
 class Source:
     name: str
-    read: Callable[[Look], Awaitable[Shown]]
+    read: Callable[[Lookup], Awaitable[Shown]]
     """Raises HoldlightError to say why it cannot tell."""
 
 

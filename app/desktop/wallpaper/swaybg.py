@@ -5,15 +5,15 @@ import getopt
 import os
 from pathlib import Path
 
-from app.desktop.wallpaper.source import EVERY_MONITOR, Look, Shown, Source, local_path, parse_colour
+from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, Shown, Source, local_path, parse_colour
 
 
 def source(processes: list[Path]) -> Source:
-    async def read(look: Look) -> Shown:
+    async def read(lookup: Lookup) -> Shown:
         shown: dict[str, Shown] = {}
         for process in processes:  # A later one draws over an earlier one.
             shown |= await asyncio.to_thread(_shown_by, process)
-        return look.choose(dict(sorted(shown.items(), key=lambda item: item[0] == EVERY_MONITOR)))
+        return lookup.choose(dict(sorted(shown.items(), key=lambda item: item[0] == EVERY_MONITOR)))
 
     return Source("swaybg", read)
 

@@ -5,13 +5,13 @@ import os
 from pathlib import Path
 
 from app.desktop.wallpaper import hyprpaper, swaybg, swww
-from app.desktop.wallpaper.source import Look, Source
+from app.desktop.wallpaper.source import Lookup, Source
 
 DAEMONS = ("awww-daemon", "swww-daemon", "hyprpaper", "swaybg")
 
 
-async def running_daemon(look: Look) -> Source | None:
-    look.poll()  # None of them announces its start or a change.
+async def running_daemon(lookup: Lookup) -> Source | None:
+    lookup.poll()  # None of them announces its start or a change.
     processes = await asyncio.to_thread(_processes)
     for client in ("awww", "swww"):
         if f"{client}-daemon" in processes:

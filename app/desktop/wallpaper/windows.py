@@ -5,18 +5,18 @@ import os
 import sys
 from pathlib import Path
 
-from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour
+from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour
 
 
-async def _read(look: Look) -> Shown:
+async def _read(lookup: Lookup) -> Shown:
     themes = Path(os.environ["APPDATA"], "Microsoft/Windows/Themes")
-    look.files.add(themes)
-    look.poll()  # A plain colour changes only the registry.
+    lookup.files.add(themes)
+    lookup.poll()  # A plain colour changes only the registry.
     if colour := _plain_colour():
         return colour
     copies = await asyncio.to_thread(lambda: sorted(themes.glob("Transcoded_[0-9][0-9][0-9]")))
-    if look.monitor and copies:
-        return look.choose({str(int(copy.name[-3:])): copy for copy in copies})
+    if lookup.monitor and copies:
+        return lookup.choose({str(int(copy.name[-3:])): copy for copy in copies})
     return themes / "TranscodedWallpaper"
 
 

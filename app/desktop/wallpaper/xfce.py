@@ -5,7 +5,7 @@ import re
 
 from app.desktop.bus import Remote, connect, owner_changed
 from app.desktop.programs import output
-from app.desktop.wallpaper.source import Look, Shown, Source, hex_colour, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)
@@ -15,9 +15,11 @@ CHANNEL = "xfce4-desktop"
 NO_IMAGE = 0
 
 
-async def _read(look: Look) -> Shown:
-    look.signals += [XFCONF.signal(member, arg0=CHANNEL) for member in ("PropertyChanged", "PropertyRemoved")]
-    look.signals.append(owner_changed(XFCONF.name))
+async def _read(lookup: Lookup) -> Shown:
+    lookup.signals += [
+        XFCONF.signal(member, arg0=CHANNEL) for member in ("PropertyChanged", "PropertyRemoved")
+    ]
+    lookup.signals.append(owner_changed(XFCONF.name))
     async with connect() as bus:
         settings = await bus.call(XFCONF, "GetAllProperties", "ss", CHANNEL, "/")
     workspace = settings.get("/backdrop/single-workspace-number", 0)
@@ -25,7 +27,7 @@ async def _read(look: Look) -> Shown:
     backdrops = {found[2]: found[1] for key in sorted(settings) if (found := pattern.fullmatch(key))}
     # Settings stay for every monitor ever plugged in, and for the numbered ones of old versions.
     names = [name for name in await _monitors() if name in backdrops] or sorted(backdrops, key=str.isdecimal)
-    backdrop = look.choose({name: backdrops[name] for name in names})
+    backdrop = lookup.choose({name: backdrops[name] for name in names})
     if settings.get(f"{backdrop}/image-style") == NO_IMAGE:
         return hex_colour(settings.get(f"{backdrop}/rgba1", (0, 0, 0)), full=1)
     return local_path(settings.get(f"{backdrop}/last-image", ""))

@@ -9,7 +9,7 @@ from app.engine.engine import Engine
 from app.lighting.report import Report
 from app.service import requests
 from app.service.answers.readback import Readback
-from app.service.doctor import Doctor
+from app.service.doctor import Examiner
 from app.service.files import Files
 from app.service.replies import Done, Findings, Launched, Particulars
 from app.service.role import Role
@@ -24,7 +24,7 @@ class SystemAnswers:
         files: Files,
         automations: Automations,
         readback: Readback,
-        doctor: Doctor,
+        doctor: Examiner,
     ) -> None:
         self._role, self._engine, self._files = role, engine, files
         self._login, self._readback, self._doctor = automations.the(LoginStart), readback, doctor

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from app.automations.wallpaper import SEEN, WallpaperFollower
+from app.automations.wallpaper import WallpaperFollower
 from app.desktop.pictures import readable_name
 from app.engine.engine import Engine
 from app.engine.policy import Cause
@@ -80,8 +80,8 @@ class TransferAnswers:
         """Or it would take the imported scene's place at once."""
         journal = self._engine.journal
         with journal.best_effort():
-            if has_moved:  # the follower has yet to read it, and does not follow the first that it sees
-                journal.forget(SEEN)
+            if has_moved:
+                self._follower.forget_what_was_seen()
             else:
                 self._follower.mark_as_seen(None)
 
