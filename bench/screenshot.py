@@ -29,7 +29,9 @@ def paint_wallpaper(path):
     """Dusk over mountains."""
     picture = QImage(640, 360, QImage.Format.Format_RGB32)
     sky, sun = QLinearGradient(0, 0, 0, 260), QRadialGradient(340, 215, 150)
-    sky.setStops([(0, QColor("#1030e0")), (0.45, QColor("#a020f0")), (0.8, QColor("#ff2a8a"))])
+    sky.setStops(
+        [(0, QColor("#00b4ff")), (0.2, QColor("#0098ff")), (0.5, QColor("#a020f0")), (0.8, QColor("#ff2a8a"))]
+    )
     sun.setStops([(0.36, QColor("#ffa020")), (0.38, QColor("#d0ff6a20")), (1, QColor("#00ff6a20"))])
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -46,7 +48,7 @@ def paint_wallpaper(path):
 async def main():
     paint_wallpaper(wallpaper := str(Path.home() / "dusk.png"))
     async with demo() as service, window_on(service) as window:
-        window.resize(1240, 880)
+        window.resize(1240, 830)
         await service.set("wallpaper", path=wallpaper)
         await service.ask(Apply(wallpaper=True))
         window.chat.ask("a bit more vivid")

@@ -81,7 +81,7 @@ class Window(QWidget):
         self.zones.opened.connect(self.open_zone)
         self.zones.released.connect(lambda: actions.change(Change(follow=True)))
         self.look.chosen.opened.connect(self.open_zone)
-        actions.selection.changed.connect(self._draw_now)
+        actions.selection.changed.connect(self._show_chosen)
         self.zone_page.closed.connect(self._back_to_list)
         self.zone_page.set_up.connect(self.set_up)
         self.notices.set_up.connect(self.set_up)
@@ -177,8 +177,10 @@ class Window(QWidget):
         if self.isVisible() and not self._next_frame.isActive():
             self._next_frame.start(round(self._pace.rest * 1000))
 
-    def _draw_now(self) -> None:
-        """A control must not show one thing while it acts on another."""
+    def _show_chosen(self) -> None:
+        """At once, as a control must not show one thing while it acts on another."""
+        if self._is_low and self._actions.selection.refs:
+            self.tabs.setCurrentWidget(self.zone_stack)  # the only tab that leaves room for the controls
         if self.isVisible():
             self._draw()
 

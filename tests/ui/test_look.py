@@ -5,6 +5,7 @@ import contextlib
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -16,6 +17,7 @@ from app.ui.pages.zone_painter import columns
 from app.ui.widgets import theme
 from app.ui.widgets.colour_picker import ColourPicker
 from app.ui.widgets.colour_wheel import CENTRE, RADIUS
+from app.ui.widgets.elided import shortened
 from tests.support.product import (
     BLACK,
     BLUE,
@@ -109,7 +111,7 @@ async def test_all_the_ram_is_coloured_darkened_and_released_at_once():
     async with lit([*ram, keyboard], "red") as (_, _, window):
         assert sorted(rows(window)) == ["Logitech G810", "RAM, 4 sticks"]
         click_row(window, "RAM, 4 sticks")
-        await paint(window, "Blue")
+        await click(window, "All blue")
         await until(lambda: all_show(ram, BLUE) and all_show([keyboard], RED))
         await until(
             lambda: [r.face.text for r in window.zones.model.rows if r.face.pinned] == ["RAM, 4 sticks"]
@@ -135,6 +137,20 @@ async def test_zones_are_chosen_with_ctrl_and_shift_and_all_released_together():
         await until(lambda: [light(stick)[:3] for stick in ram] == [BLUE, GREEN, BLUE, GREEN])
         await click(window, "Release 2 pinned zones")
         await until(lambda: all_show(ram, BLUE))
+
+
+async def test_chosen_zones_share_one_blend_that_can_be_turned():
+    ram, keyboard = sticks(4), build("g810")
+    async with lit([*ram, keyboard], "red", "blue") as (_, _, window):
+        before = light(keyboard)
+        click_row(window, "RAM, 4 sticks")
+        await paint(window, "Green")
+        await until(lambda: (light(ram[0]), light(ram[3])) == (GREEN * 8, BLUE * 8))
+        await click(window, "Blend to the left")
+        await until(lambda: (light(ram[0]), light(ram[3])) == (BLUE * 8, GREEN * 8))
+        await click(window, "The whole blend on each zone")
+        await until(lambda: all({light(stick)[:3], light(stick)[-3:]} == {GREEN, BLUE} for stick in ram))
+        assert light(keyboard) == before
 
 
 async def test_a_group_is_chosen_by_keyboard():
@@ -201,6 +217,19 @@ async def test_the_headline_says_what_the_owner_needs():
         await click(window, "Lights off")
         await says(window, "Lights off, but Holdlight cannot turn off your keyboard")
         assert all_show([keyboard], RED)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Top intake fans behind the glass", "Low intake fans behind the glass"),
+        ("Corsair Vengeance RGB Pro SL DDR4 1", "Corsair Vengeance RGB Pro SL DDR4 2"),
+    ],
+)
+def test_long_names_stay_apart(names):
+    metrics, model = QFontMetrics(QApplication.font()), "Corsair Vengeance RGB Pro SL DDR4"
+    short = {shortened(name, metrics, 120, model=model) for name in names}
+    assert len(short) == 2 and all(metrics.horizontalAdvance(name) <= 120 for name in short)
 
 
 async def test_history_names_colours():

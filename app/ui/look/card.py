@@ -15,6 +15,7 @@ from app.ui.look.chosen_row import ChosenRow
 from app.ui.look.live_slider import LiveSlider
 from app.ui.look.pictures import Pictures
 from app.ui.look.scene_row import SceneRow
+from app.ui.look.solids import Solids
 from app.ui.look.subject import Editor, has_colours, subject_of
 from app.ui.look.thumbnail import Thumbnail
 from app.ui.widgets.basic import STRETCH, card, column, row, set_role
@@ -52,6 +53,7 @@ class LookCard(QWidget):
             {motion: Option(word, "segment") for motion, word in MOTIONS.items()},
             lambda motion: editor.declare(Change(motion=motion)),
         )
+        self._solids = Solids(lambda colour: editor.declare(Change(colours=(colour,))))
         self._across = Segments(
             {across: IconOption(*look) for across, look in DIRECTIONS.items()},
             lambda across: editor.declare(Change(across=across)),
@@ -75,7 +77,7 @@ class LookCard(QWidget):
         for each in (*self.levels.values(), self.speed):
             sliders.addWidget(each, 3 if each is self.speed else 4)
         sliders.setContentsMargins(3, 0, 0, 0)
-        styles = row(self._motion, STRETCH, self._across, spacing=4)
+        styles = row(self._motion, self._solids, STRETCH, self._across, spacing=4)
         styles.setContentsMargins(3, 0, 0, 0)
         grid = QGridLayout()
         grid.setHorizontalSpacing(12)
@@ -86,6 +88,7 @@ class LookCard(QWidget):
         grid.addWidget(self.pictures, 2, 0, Qt.AlignmentFlag.AlignVCenter)
         grid.addLayout(sliders, 2, 1)
         grid.setColumnStretch(1, 1)
+        self._solids.hide()
         self._card = card(grid, margin=10)
         self.setLayout(column(self._card))
 
@@ -114,7 +117,9 @@ class LookCard(QWidget):
         self.pictures.setEnabled(not refs)
         coloured = has_colours(scene)
         self._motion.show_value(scene.motion)
-        self._motion.setEnabled(coloured and not refs)  # motion is for the whole PC
+        self._motion.setEnabled(coloured and not refs)
+        self._motion.setVisible(not refs)  # motion is for the whole PC
+        self._solids.setVisible(bool(refs))
         self._across.show_value(subject.across)
         self._across.setEnabled(coloured and (len(subject.colours) > 1 or not refs))
         for level, control in self.levels.items():

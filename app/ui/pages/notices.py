@@ -129,7 +129,7 @@ class Notices(QWidget):
     def _first_start(self, now: Snapshot, devices: dict[str, str]) -> QWidget:
         ticks, wallpaper = QGridLayout(), now.wallpaper.picture
         for number, (key, name) in enumerate(devices.items()):
-            text = shortened(name, self.fontMetrics(), LONGEST_NAME)
+            text = shortened(name, self.fontMetrics(), LONGEST_NAME, model=now.rig.devices[key].openrgb.name)
             tick = named(checkbox(text, partial(self._tick, key)), name)
             tick.setToolTip(tooltip(name))
             tick.setChecked(not now.rig.devices[key].ignore)

@@ -124,7 +124,8 @@ def _name(painter: QPainter, area: QRectF, row: Row) -> None:
     if face.nested or face.kind in (Kind.FOLDED, Kind.UNFOLDED):
         area = area.adjusted(INDENT, 0, 0, 0)
     _set_weight(painter, bold=not face.nested)
-    text = shortened(face.text, painter.fontMetrics(), int(area.width()) - (INDENT if face.pinned else 0))
+    room = int(area.width()) - (INDENT if face.pinned else 0)
+    text = shortened(face.text, painter.fontMetrics(), room, model=row.zones[0].layout.device)
     unmanaged = row.drawn and face.state is State.UNMANAGED
     draw_text(painter, area, text, colours.muted if unmanaged else colours.text, bold=not face.nested)
     if face.pinned:
@@ -165,12 +166,9 @@ def _leds(painter: QPainter, places: Columns, row: Row) -> None:
             if effect and zone.reported:
                 draw_text(painter, place, f"≈ {effect}", colours.text)
             else:
-                draw_leds(painter, place, layout=layout, frame=frame, marked=marks)
-            # Where only readback is in doubt, what is declared stays plain to see.
-            if zone.state is State.UNKNOWN and frame and (column is places.reported or not zone.why):
-                veil = QColor(colours.card)
-                veil.setAlpha(180)
-                painter.fillRect(place, veil)
+                # Where only readback is in doubt, what is declared stays plain to see.
+                doubtful = zone.state is State.UNKNOWN and (column is places.reported or not zone.why)
+                draw_leds(painter, place, layout=layout, frame=frame, marked=marks, dimmed=doubtful)
 
 
 def _about(zone: ZoneReport) -> list[str]:

@@ -37,6 +37,7 @@ class ZoneView(QListView):
         if selection:
             self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
             selection.changed.connect(self._mirror)
+            selection.changed.connect(self._reveal)
             rows.modelReset.connect(self._mirror)
 
     def repaint_leds(self, numbers: list[int]) -> None:
@@ -122,6 +123,11 @@ class ZoneView(QListView):
             self._selection.choose(ref for ref in chosen if ref.whole not in refs)
         else:
             self._selection.choose((*chosen, *refs))
+
+    def _reveal(self) -> None:
+        """For what was chosen in the picture of the PC."""
+        if not self.hasFocus() and (chosen := self.selectionModel().selectedIndexes()):
+            self.scrollTo(chosen[0])
 
     def _mirror(self) -> None:
         chosen = {ref.whole for ref in self._selection.refs} if self._selection else set()

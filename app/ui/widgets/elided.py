@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QLabel
 from app.ui.widgets.plain_text import tooltip
 
 
-def shortened(name: str, metrics: QFontMetrics, width: int) -> str:
-    """The maker's name goes first: what tells two products apart is nearer the end."""
-    words = name.split(" ")
-    if metrics.horizontalAdvance(name) > width and len(words) > 2:
-        name = " ".join(words[1:])
+def shortened(name: str, metrics: QFontMetrics, width: int, model: str = "") -> str:
+    """Both ends stay. A name that begins with this model's loses the maker first, which says least."""
+    if metrics.horizontalAdvance(name) > width and name.startswith(model) and model.count(" ") > 1:
+        name = name.partition(" ")[2]
     return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, width)
 
 

@@ -16,6 +16,7 @@ SMALLEST_DOT = 6
 LARGEST_PITCH = 15
 INSET = 5
 HALO = 60
+DIMMING = QColor(24, 26, 34, 170)
 DARK_LED = bytes(3)
 Matrix = tuple[tuple[int | None, ...], ...]
 
@@ -49,7 +50,13 @@ def led_cells(area: QRectF, matrix: Matrix, count: int) -> dict[int, QRectF]:
 
 
 def draw_leds(
-    painter: QPainter, area: QRectF, layout: Layout, frame: bytes, marked: Collection[int] = ()
+    painter: QPainter,
+    area: QRectF,
+    layout: Layout,
+    frame: bytes,
+    *,
+    marked: Collection[int] = (),
+    dimmed: bool = False,
 ) -> None:
     """One pixel for each LED, stretched, and seen through a stencil: cheap enough for lights that move."""
     count, matrix = len(frame) // 3, layout.matrix
@@ -68,6 +75,8 @@ def draw_leds(
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)  # neighbours must not mix
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.drawImage(_lit_area(area, matrix, count), image.convertToFormat(QImage.Format.Format_RGB32))
+    if dimmed:
+        painter.fillRect(_lit_area(area, matrix, count), DIMMING)
     ratio = painter.device().devicePixelRatioF()
     painter.drawPixmap(area.topLeft(), _stencil(area.width(), area.height(), matrix, count, ratio))
     if marked:

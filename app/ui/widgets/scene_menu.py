@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QLinearGradient, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QLinearGradient, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox, QWidget
 
 from app.service.requests import Apply, DeleteScene, RecoverScene, SaveScene
@@ -26,7 +26,7 @@ def palette_icon(colours: tuple[str, ...]) -> QIcon:
     if colours:
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(QPen(QColor(128, 128, 128, 80), 3))  # so that white shows on white
             painter.setBrush(gradient(colours, 48))
             painter.drawEllipse(2, 2, 44, 44)
     return QIcon(picture)
