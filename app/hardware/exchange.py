@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import struct
+import sys
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple, cast
@@ -103,6 +104,13 @@ class Exchange(asyncio.Protocol):
                     self._on_news(handle, kind, body)
         except ProtocolError as problem:
             self.close(str(problem))
+        if self._received:
+            self._ask_for_the_rest()
+
+    def _ask_for_the_rest(self) -> None:
+        """OpenRGB 0.9 holds a reply's body until its header is acknowledged, which Linux puts off 40 ms."""
+        if sys.platform == "linux" and self._transport and not self.closed:
+            self._transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
     def _answer(self, handle: int, kind: int, body: bytes) -> None:
         """The server answers in order, so it has passed over any request ahead of this one."""
