@@ -6,6 +6,7 @@ from string import ascii_lowercase, digits
 
 from app.errors import unknown
 
+LONGEST_NAME = 5  # words
 FUNCTION_KEYS = tuple(f"f{number}" for number in range(1, 25))
 SETS = {
     "wasd": tuple("wasd"),
@@ -20,16 +21,21 @@ OTHER_NAMES = {
     "arrow": "arrows",
     "number": "numbers",
     "digits": "numbers",
+    "number row": "numbers",
     "number pad": "numpad",
     "esc": "escape",
     "return": "enter",
     "spacebar": "space",
     "del": "delete",
+    "pgup": "page up",
+    "pgdn": "page down",
     "caps": "caps lock",
     "comma": ",",
-    "ctrl": "control",
-    "win": "windows",
-    "super": "windows",
+    **{
+        side + short: side + name
+        for side in ("", "left ", "right ")
+        for short, name in (("ctrl", "control"), ("win", "windows"), ("super", "windows"))
+    },
     **{way: f"{way} arrow" for way in ("up", "down", "left", "right")},
 }
 
@@ -42,20 +48,35 @@ def key_name(led_name: str) -> str:
 def keys_named(typed: Iterable[str], offered: Collection[str]) -> list[str]:
     """Those of the offered keys that these names and sets mean. Each name must mean at least one."""
     keys = []
-    for name in typed:
-        if found := _meant(name.strip().casefold(), offered):
+    for text in typed:
+        words = text.casefold().split() or [""]
+        while words:
+            # The longest name first, as "left" alone is an arrow and "left shift" is not.
+            for count in range(min(len(words), LONGEST_NAME), 0, -1):
+                if found := _meant(" ".join(words[:count]), offered):
+                    break
+            else:
+                raise unknown("key", words[0], [*SETS, *filter(None, offered)])
             keys += found
-        elif len(name.split()) > 1:  # a list with spaces
-            keys += keys_named(name.split(), offered)
-        else:
-            raise unknown("key", name, [*SETS, *filter(None, offered)])
+            del words[:count]
     return list(dict.fromkeys(keys))
 
 
 def _meant(name: str, offered: Collection[str]) -> list[str]:
     if name and name in offered:
         return [name]
+    if span := _from_to(name):
+        return [key for key in offered if key in span]
     name = re.sub(r"(?<=\w)[-_ ]+(?=\w)", " ", name).removesuffix(" keys")
     name = OTHER_NAMES.get(name, name)
     wanted = SETS.get(name, (name, f"left {name}", f"right {name}", f"{name} (ansi)", f"{name} (iso)"))
     return [key for key in offered if key and key in wanted]
+
+
+def _from_to(name: str) -> tuple[str, ...]:
+    """The keys of a range, such as f1-f4 or 1-5."""
+    first, _, last = name.partition("-")
+    for row in (FUNCTION_KEYS, SETS["numbers"], SETS["letters"]):
+        if first in row and last in row:
+            return row[row.index(first) : row.index(last) + 1]
+    return ()
