@@ -92,5 +92,5 @@ class Channel:
         if not still.movements:
             self.reel = None
         elif not self.reel or self.reel.still != still:
-            self.reel = Reel(still, context.step)
+            self.reel = Reel(still, context.step, follows=self.reel)
         return still

@@ -184,6 +184,8 @@ class Lane:
             context.changed()
             return
         debt.running, debt.waiting, self._stale = debt.waiting, set(), False
+        if self.channel.reel and not (order.background or self.projector.in_step):
+            self.channel.reel.cue(context.step)  # the others have moved on since it gave way
         before = self.device
         work = WritePass(order, channel=self.channel, debt=debt, context=context, superseded=self._superseded)
         await work.run()

@@ -25,7 +25,8 @@ async def keep_time(engine: Engine) -> None:
     for frame in count():
         began = time.perf_counter()
         if frame % MOTION_FRAMES_PER_SECOND == 0 and not anything_moves(engine):
-            engine.step = 0
+            if not any(lane.channel.reel for lane in engine.lanes.values()):  # or it is only interrupted
+                engine.step = 0
             return
         _move_all(engine, frame)
         work_seconds += SMOOTHING * (

@@ -8,16 +8,14 @@ from app.lighting.device import Device
 from app.lighting.plan import SetColours, Write, frame_writes, plan
 from app.lighting.target import Target
 
-MOST_UNANSWERED = 12  # frames skipped for one acknowledgement, which the server may have stranded
+MOST_UNANSWERED = 12  # frames skipped for one write, which the server may have stranded
 
 
 class Projector:
     def __init__(self, channel: Channel, debt: Debt) -> None:
         self._channel, self._debt = channel, debt
         self._judged: tuple[Target, bool] | None = None
-        self._heard: tuple[Device, Device] | None = (
-            None  # a readback, and that with the latest pushed colours
-        )
+        self._heard: tuple[Device, Device] | None = None  # a readback, and that with the pushed colours
         self._skipped = 0
         self._last_sent: list[Write] = []
 
@@ -34,7 +32,7 @@ class Projector:
         """The server announces our own frames too, and those need no read."""
         channel = self._channel
         colours = channel.link.recoloured(channel.device)
-        if not (channel.reel and colours):
+        if not (colours and channel.reel and self.in_step):
             return False
         if self._last_sent == [SetColours(colours)]:
             return True
@@ -43,14 +41,18 @@ class Projector:
 
     def send(self, step: int) -> None:
         """A device that is still busy with the last frame misses this one, so nothing queues."""
-        channel, debt = self._channel, self._debt
-        if channel.link.owes_acknowledgement(channel.device.handle) and self._skipped < MOST_UNANSWERED:
+        channel, link, reel = self._channel, self._channel.link, self._channel.reel
+        if not reel:
+            return
+        behind = not (link.pushes or reel.has_reached(channel.device))
+        if (behind or link.owes_acknowledgement(channel.device.handle)) and self._skipped < MOST_UNANSWERED:
             self._skipped += 1
             return
-        self._skipped = 0
-        if channel.reel and (frames := channel.reel.advance(step)):
+        if not behind:  # or the frames go on without it, until that is drift
+            self._skipped = 0
+        if frames := reel.advance(step):
             # Zones that are left alone get the colours that they were last known to have.
             latest = self._heard[1] if self._heard and self._heard[0] is channel.device else channel.believed
-            writes = frame_writes(latest, frames, channel.reel.still.movements, channel.reel.still.traits)
-            channel.link.write_passing(latest.handle, writes)
-            self._last_sent, debt.repeats = writes, []
+            self._last_sent = frame_writes(latest, frames, reel.still.movements, reel.still.traits)
+            channel.reconciler.send_passing(self._last_sent)
+            self._debt.repeats = []

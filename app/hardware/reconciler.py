@@ -36,8 +36,10 @@ class Reconciler:
     def __init__(self, link: Link, device: Device, patience: Patience) -> None:
         self.link, self.device, self.patience = link, device, patience
         self._acks_count = link.pushes
+        self._outdated = False  # by a frame that was sent since the last read
 
     async def read(self) -> Device:
+        self._outdated = False
         device = await self.link.read(self.device.handle)
         if device.nameplate != self.device.nameplate:
             self.link.on_list_changed()  # the server did not say so
@@ -48,7 +50,12 @@ class Reconciler:
     @property
     def current(self) -> bool:
         """Whether the last readback is safe to plan from. With a stale size a write could overrun."""
-        return self.link.pushes and not self.link.contradicts(self.device)
+        return self.link.pushes and not (self._outdated or self.link.contradicts(self.device))
+
+    def send_passing(self, writes: Sequence[Write]) -> None:
+        """For a frame that nobody waits on, or reads back."""
+        self._outdated = True
+        self.link.write_passing(self.device.handle, writes)
 
     async def catch_up(self) -> None:
         """Call after any wait that a write will follow: the list may have shifted meanwhile, unannounced."""

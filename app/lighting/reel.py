@@ -10,22 +10,35 @@ from app.lighting.render import with_greys_limited
 from app.lighting.target import Target
 
 KEPT_FRAMES = 30
+EASING_FRAMES = 20  # from the still picture into its motion
 Frames = dict[int, bytes]  # by zone
 
 
 class Reel:
-    def __init__(self, still: Target, step: int) -> None:
+    def __init__(self, still: Target, step: int, follows: "Reel | None") -> None:
+        """It goes on from where the one that it follows was, or else starts on the still picture."""
         self.still = still
-        self._sent = deque([still.frames, self._frames_at(step)], maxlen=KEPT_FRAMES)
+        self._eased: int = follows._eased if follows else 0
+        self.cue(step)
+
+    def cue(self, step: int) -> None:
+        """Forgets what was sent, so that only this step's frame is right."""
+        self._sent = deque([self._frames_at(step)], maxlen=KEPT_FRAMES)
         self._nearest: tuple[Device, Target] | None = None
 
     def advance(self, step: int) -> Frames | None:
         """The frames to send now, or None if they are as before."""
+        self._eased += 1
         frames = self._frames_at(step)
         if frames == self._sent[-1]:
             return None
         self._sent.append(frames)
         return frames
+
+    def has_reached(self, device: Device) -> bool:
+        """Whether this readback has caught up with the last frame."""
+        could_be, latest = self.still.traits.echo.could_be, self._sent[-1]
+        return all(could_be(device.colours_of(device.zones[index]), latest[index]) for index in latest)
 
     def explains(self, device: Device) -> bool:
         """Whether each zone that Holdlight lights shows one of these frames."""
@@ -55,6 +68,12 @@ class Reel:
 
     def _frames_at(self, step: int) -> Frames:
         moving = {index: movement.frame(step) for index, movement in self.still.movements.items()}
+        if (share := self._eased / EASING_FRAMES) < 1:
+            moving = {index: _between(self.still.frames[index], moving[index], share) for index in moving}
         if limit := self.still.traits.brightest_grey:
             moving = {index: with_greys_limited(frame, limit) for index, frame in moving.items()}
         return self.still.frames | moving
+
+
+def _between(start: bytes, end: bytes, share: float) -> bytes:
+    return bytes([round(one + (other - one) * share) for one, other in zip(start, end, strict=True)])

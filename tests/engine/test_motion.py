@@ -1,5 +1,8 @@
 """Motion moves what is free to write, stays confirmed, and gives way."""
 
+import asyncio
+from itertools import pairwise
+
 import pytest
 
 from app.agent.assistant import Assistant
@@ -74,9 +77,63 @@ async def test_it_gives_way_on_that_device_alone_until_restored(protocol, change
         await moves(keyboard)
 
 
-async def test_frames_that_the_server_drops_are_not_confirmed_for_long():
+def filmed(simulator, machine):
+    """A list that gets each frame that the machine shows from now on."""
+    frames = [light(machine)]
+    simulator.on_change = lambda: light(machine) == frames[-1] or frames.append(light(machine))
+    return frames
+
+
+def furthest_apart(one, other):
+    return max(map(abs, map(int.__sub__, one, other)))
+
+
+async def test_a_wave_starts_from_the_still_picture():
     keyboard = build("g810")
     async with simulated([keyboard]) as simulator, serving(simulator) as service:
+        await apply(service, "red")
+        frames = filmed(simulator, keyboard)
+        await apply(service, motion=Motion.WAVE, speed=0)
+        await until(lambda: len(frames) > 25)
+        assert max(furthest_apart(*pair) for pair in pairwise(frames)) < 60
+
+
+@pytest.mark.parametrize("others", [[], ["mouse"]])
+async def test_a_restored_device_goes_on_without_a_jump(others, clock):
+    keyboard = build("g810")
+    async with (
+        simulated([keyboard, *map(build, others)]) as simulator,
+        serving(simulator, clock=clock) as service,
+    ):
+        await apply(service, "red", motion=Motion.WAVE, speed=0)
+        await clock.move(5)
+        await moves(keyboard, frames=25)
+        await until(lambda: rival_writes(simulator, keyboard) or service.report.in_state(State.DRIFTED))
+        if others:
+            await clock.move(5)
+        await asyncio.sleep(1.2)  # motion looks once a second whether anything still moves
+        frames = filmed(simulator, keyboard)
+        await service.ask(Restore())
+        await until(lambda: len(frames) > 6)
+        assert max(furthest_apart(*pair) for pair in pairwise(frames[1:])) < 60
+
+
+@both_protocols
+async def test_frames_wait_for_a_slow_driver(protocol):
+    keyboard = build("g810")
+    async with simulated([keyboard], protocol) as simulator, serving(simulator) as service:
+        await apply(service, "red", "blue", motion=Motion.WAVE)
+        keyboard.faults.delay, keyboard.received = 0.15, []
+        frames = filmed(simulator, keyboard)
+        await until(lambda: len(frames) > 8)
+        assert len(keyboard.received) <= len(frames) + 2
+        assert (await apply(service, "green")).exit_status == 0
+
+
+@both_protocols
+async def test_frames_that_the_server_drops_are_not_confirmed_for_long(protocol):
+    keyboard = build("g810")
+    async with simulated([keyboard], protocol) as simulator, serving(simulator) as service:
         await apply(service, "red", "blue", motion=Motion.FLOW, speed=100)
         keyboard.faults.ignored = 1
         await until(lambda: service.report.state is State.DRIFTED)
