@@ -131,8 +131,11 @@ class Lane:
                 return
 
     async def _read(self) -> None:
-        self._stale, before = False, self.device
-        if await self.channel.read() != before:
+        self._stale, before, moved = False, self.device, self.projector.in_step
+        await self.channel.read()
+        if moved and self.projector.doubts_the_server():
+            self.debt.waiting.add(Cause.DOUBT)
+        elif self.device != before:
             self._notice_rival()
         undisturbed = not (self.debt.waiting or self.channel.link.contradicts(self.device))
         if self._frame_follows and undisturbed and self.projector.in_step:
@@ -184,7 +187,8 @@ class Lane:
             context.changed()
             return
         debt.running, debt.waiting, self._stale = debt.waiting, set(), False
-        if self.channel.reel and not (order.background or self.projector.in_step):
+        rejoins = not (order.background or Cause.DOUBT in debt.running or self.projector.in_step)
+        if self.channel.reel and rejoins:
             self.channel.reel.cue(context.step)  # the others have moved on since it gave way
         before = self.device
         work = WritePass(order, channel=self.channel, debt=debt, context=context, superseded=self._superseded)

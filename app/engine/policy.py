@@ -26,6 +26,7 @@ class Cause(StrEnum):
     ABSENCE = auto()  # lock or sleep
     RETURN = auto()
     PREVIEW = auto()
+    DOUBT = auto()  # a frame of motion came back nearly right: is it a rival, or a server that rounds?
     REPEAT = auto()  # of a final frame, which a device may have dropped
     REFRESH = auto()  # for a device that forgets
 
@@ -92,6 +93,7 @@ RULES = {
     Cause.ABSENCE: Rule(DROPPED, free=Order(), wearing=Order()),
     Cause.RETURN: Rule(WRITES, free=Order(), wearing=Order(allowance=Allowance.UNLIMITED)),
     Cause.PREVIEW: Rule(DROPPED, free=Order(paced=True), wearing=None),
+    Cause.DOUBT: Rule(DROPPED, free=Order(), wearing=None),
     # During a pause only what the owner asked for is written, and its repeats come before the reply.
     Cause.REPEAT: Rule(WRITES, free=Order(COLOURS, background=True), wearing=None),
     Cause.REFRESH: Rule(DROPPED, free=Order(EVERYTHING, background=True), wearing=None),

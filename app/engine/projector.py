@@ -5,7 +5,9 @@ from msgspec.structs import replace
 from app.engine.channel import Channel
 from app.engine.debt import Debt
 from app.lighting.device import Device
+from app.lighting.echo import Echo
 from app.lighting.plan import SetColours, Write, frame_writes, plan
+from app.lighting.reel import Reel
 from app.lighting.target import Target
 
 MOST_UNANSWERED = 12  # frames skipped for one write, which the server may have stranded
@@ -17,6 +19,7 @@ class Projector:
         self._judged: tuple[Target, bool] | None = None
         self._heard: tuple[Device, Device] | None = None  # a readback, and that with the pushed colours
         self._skipped = 0
+        self._doubted: Reel | None = None
         self._last_sent: list[Write] = []
 
     @property
@@ -28,11 +31,23 @@ class Projector:
             self._judged = target, not plan(self._channel.device, target)
         return self._judged[1]
 
+    def doubts_the_server(self) -> bool:
+        """Whether a frame came back as from a server that rounds. One write tells, so it is true once."""
+        channel = self._channel
+        if channel.link.pushes or self.in_step or not channel.reel or channel.reel is self._doubted:
+            return False
+        target = channel.target()
+        if plan(channel.device, replace(target, traits=replace(target.traits, echo=Echo.ROUNDED))):
+            return False
+        self._doubted = channel.reel
+        return True
+
     def accounts_for_the_push(self) -> bool:
         """The server announces our own frames too, and those need no read."""
         channel = self._channel
         colours = channel.link.recoloured(channel.device)
-        if not (colours and channel.reel and self.in_step):
+        was_right = self._judged and self._judged[1]  # or a frame that landed late may have ended the drift
+        if not (colours and channel.reel and was_right):
             return False
         if self._last_sent == [SetColours(colours)]:
             return True

@@ -10,7 +10,7 @@ from app.colour.led import split_leds
 from app.desktop.power import PowerEvent
 from app.hardware.simulator.catalogue import build
 from app.lighting.report import State
-from app.lighting.styles import Motion
+from app.lighting.styles import Across, Motion
 from app.service.requests import EditZones, Pause, Restore, Status
 from tests.support.product import (
     BLACK,
@@ -128,6 +128,31 @@ async def test_frames_wait_for_a_slow_driver(protocol):
         await until(lambda: len(frames) > 8)
         assert len(keyboard.received) <= len(frames) + 2
         assert (await apply(service, "green")).exit_status == 0
+
+
+async def test_a_server_that_rounds_only_some_frames_is_not_taken_for_a_rival():
+    mouse, states = build("mouse"), set()
+    async with simulated([mouse], 4, rounds=True) as simulator, serving(simulator) as service:
+        await apply(service, "red", "#ffff00", across=Across.ZONES)
+        assert service.report.state is State.IN_SYNC  # as its one LED is red, which rounds to itself
+        service.subscribe(lambda: states.add(service.report.state))
+        await apply(service, motion=Motion.FLOW, speed=100)
+        await moves(mouse, frames=40)
+        assert State.DRIFTED not in states
+
+
+async def test_a_rival_with_nearly_our_colours_is_not_taken_for_rounding():
+    keyboard = build("g810")
+    async with simulated([keyboard], 4) as simulator, serving(simulator) as service:
+        await apply(service, "red", brightness=50, motion=Motion.BREATHE)
+        await moves(keyboard)
+
+        async def rival_is_noticed():
+            rival_writes(simulator, keyboard, RED)
+            await asyncio.sleep(0.5)
+            return service.report.state is State.DRIFTED
+
+        await until(rival_is_noticed)
 
 
 @both_protocols

@@ -3,7 +3,8 @@ import pytest
 from app.errors import BadInput
 from app.lighting.keys import keys_named
 
-OFFERED = "1,2,3,-,a,f1,f2,f3,left shift,right shift,left control,right control,space,left arrow".split(",")
+MODIFIERS = ["left shift", "right shift", "left control", "right control"]
+OFFERED = [*"123-a", "f1", "f2", "f3", *MODIFIERS, "space", "left arrow"]
 
 
 @pytest.mark.parametrize(
