@@ -22,7 +22,7 @@ from app.lighting.target import Target
 
 RETRY_SECONDS = 1
 READ_PUSHED_SECONDS = 0.25
-READ_PUSHED_SECONDS_WATCHED = 0.03
+READ_PUSHED_SECONDS_WATCHED = 0.15
 
 
 class Lane:
