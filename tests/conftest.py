@@ -1,4 +1,5 @@
 import os
+import signal
 import sqlite3
 from unittest import mock
 
@@ -56,6 +57,11 @@ def upset_journal(monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", noted)
     return lambda pragma: opened[0].execute(f"PRAGMA {pragma}").fetchall()
+
+
+def pytest_sessionstart():
+    # A shell starts a background job with Ctrl+C ignored, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionfinish(session):

@@ -80,7 +80,7 @@ async def test_a_refusal_says_what_to_type_and_changes_nothing(rig):
         ("apply --brightness 0.3", "write 30%"),
         ("apply --brightness +10", "absolute"),
         ("apply --saturation 30,5", "whole percentage"),
-        ("apply --speed 50%", "effect"),
+        ("apply --speed 50% --zone ram", "effect"),
         ("device ram --white 255", "ambiguous"),
         ("apply off", "apply --off"),
         ("apply ON", "apply --on"),

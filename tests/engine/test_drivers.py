@@ -54,7 +54,7 @@ async def test_a_zone_effect_runs_and_ends_where_direct_takes_the_entire_device(
         assert (light(cooler, "Ring"), light(cooler, "Logo")) == ("Fading", RED)
         assert (await apply(service, power=False)).exit_status == 0
         assert all_show([cooler], BLACK)
-        assert (await apply(service, "lime", "blue", follow=True)).exit_status == 0
+        assert (await apply(service, "lime", "blue", follow=True, across=Across.ZONES)).exit_status == 0
         assert split_leds(light(cooler, "Ring"))[::7] == [GREEN, BLUE]
 
 

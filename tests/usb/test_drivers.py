@@ -18,7 +18,7 @@ async def test_colours_off_a_wake_and_a_zone_left_alone(plug_in, model):
     (device,) = await plug_in(model)
 
     # No colour of this gradient is bright enough for Lian Li's drivers to dim it.
-    rows = await device.apply("red", "ff8000")
+    rows = await device.apply("red", "ff8000", "--across", "zones")
     await device.expect("a gradient", {zone: rows[zone]["target"] for zone in device.zones})
     for zone in device.zones:
         if device.leds[zone] > 2:
