@@ -19,8 +19,8 @@ from app.service.requests import Apply, Restore
 from app.ui.widgets.theme import LIGHT
 from bench.desk import Rival, ask, cpu_percent, desk
 from bench.rigs import ROOT, peer_client, real_rig, speaking, table
-from bench.tray import launched, open_window, xdotool
-from tests.support.product import HOLDLIGHT, holdlight
+from bench.tray import IN_THE_TRAY, launched, open_window
+from tests.support.product import holdlight
 from tests.support.system import running
 
 SECONDS = 8
@@ -56,9 +56,8 @@ def replay(port, path):
 
 def figures(screen, server):
     found = {}
-    with launched(screen, HOLDLIGHT) as app, contextlib.closing(Rival(server.port)) as rival:
+    with launched(screen, *IN_THE_TRAY) as app, contextlib.closing(Rival(server.port)) as rival:
         time.sleep(3)
-        xdotool("key", "ctrl+w")
         for motion in (Motion.WAVE, Motion.FLOW):
             ask(Apply(Change(motion=motion)))
             time.sleep(2)

@@ -10,8 +10,8 @@ from app.lighting.change import Change
 from app.service.requests import Apply, Restore, Status
 from bench.desk import Rival, ask, desk, worst_stall_ms
 from bench.rigs import real_rig, shade, table
-from bench.tray import launched, mebibytes, open_window
-from tests.support.product import HOLDLIGHT, holdlight
+from bench.tray import IN_THE_TRAY, launched, mebibytes, open_window
+from tests.support.product import holdlight
 from tests.support.system import until
 
 
@@ -35,7 +35,7 @@ async def measure():
     with real_rig("typical") as server:
         await holdlight("apply", "red")
         async with desk(server.folder.parent) as screen:
-            with launched(screen, HOLDLIGHT) as app:
+            with launched(screen, *IN_THE_TRAY) as app:
                 time.sleep(2)
                 open_window(screen)
                 rows = [vitals("Start", app, worst_stall_ms(1), 0)]

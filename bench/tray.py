@@ -16,6 +16,7 @@ from bench.rigs import RIGS, real_rig, speaking, table
 from tests.support.product import HOLDLIGHT, holdlight
 from tests.support.system import running
 
+IN_THE_TRAY = (HOLDLIGHT, "--at-login")  # started by hand, it would open its window
 PANEL = (HEIGHT - 40, HEIGHT)
 IDLE_SECONDS = 30
 BARE_QT = f"""
@@ -74,8 +75,8 @@ def highlight_ms(screen, rival):
 
 
 def figures(screen, server):
-    found = {"Launch to tray icon (ms)": launch_ms(screen, HOLDLIGHT)}
-    with launched(screen, HOLDLIGHT) as app, contextlib.closing(Rival(server.port)) as rival:
+    found = {"Launch to tray icon (ms)": launch_ms(screen, *IN_THE_TRAY)}
+    with launched(screen, *IN_THE_TRAY) as app, contextlib.closing(Rival(server.port)) as rival:
         time.sleep(4)
         found["Idle CPU (% of a core)"] = cpu_percent(app, IDLE_SECONDS)
         found["Idle memory (MiB)"] = mebibytes(app)
