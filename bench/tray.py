@@ -8,8 +8,7 @@ import time
 
 import psutil
 
-from app.lighting.change import Change
-from app.service.requests import Apply, Restore
+from app.service.requests import Restore, Status
 from app.ui.widgets.theme import LIGHT
 from bench.desk import HEIGHT, Rival, ask, cpu_percent, desk, worst_stall_ms
 from bench.rigs import RIGS, real_rig, speaking, table
@@ -83,8 +82,9 @@ def figures(screen, server):
         with rival.animating():
             time.sleep(1)
             found["Rival at 60 Hz, window closed (% of a core)"] = cpu_percent(app, 10)
-        ask(Apply(Change(colours=("red", "blue"))))
-        time.sleep(1.5)
+        while ask(Status()).exit_status:  # a busy server may still hold some of the rival's frames
+            ask(Restore())
+            time.sleep(1.5)
         found["First tray click to painted window (ms)"] = open_window(screen)
         found["Rival's change to highlighted (ms)"] = highlight_ms(screen, rival)
         with rival.animating():
