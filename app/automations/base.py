@@ -22,11 +22,14 @@ from app.tasks import Tasks
 class Kind(StrEnum):
     """In the order in which Health lists them."""
 
+    SERVER = auto()
     WALLPAPER = auto()
     POWER = auto()
+    IDLE = auto()
     NIGHT = auto()
     MOTION = auto()
     DRIFT = auto()
+    HOTKEYS = auto()
     AUTOSTART = auto()
 
 

@@ -6,11 +6,14 @@ from msgspec.structs import replace
 
 from app.automations.base import Automation, Kind, Means
 from app.automations.drift import DriftWatch
+from app.automations.hotkeys import Hotkeys
+from app.automations.idle import IdleWatch
 from app.automations.job import Job
 from app.automations.login import LoginStart
 from app.automations.motion import Animator
 from app.automations.night import NightHours
 from app.automations.power import PowerWatch
+from app.automations.server import ServerStart
 from app.automations.wallpaper import WallpaperFollower
 from app.desktop.session import Session
 
@@ -29,6 +32,12 @@ def _make(kind: Kind, means: Means) -> Automation:
             return Animator(means)
         case Kind.DRIFT:
             return DriftWatch(means)
+        case Kind.IDLE:
+            return IdleWatch(means)
+        case Kind.HOTKEYS:
+            return Hotkeys(means)
+        case Kind.SERVER:
+            return ServerStart(means)
         case Kind.AUTOSTART:
             return LoginStart(means)
     assert_never(kind)

@@ -49,6 +49,7 @@ class LightSettings(Section, frozen=True):
     server: Annotated[str, Meta(title="OpenRGB's address")] = "127.0.0.1:6742"
     fades: Annotated[bool, Meta(title="Fade between scenes")] = True
     motion_on_battery: Annotated[bool, Meta(title="Keep moving on battery")] = True
+    start_openrgb: Annotated[bool, Meta(title="Start OpenRGB with Holdlight")] = False
 
     def __post_init__(self) -> None:
         try:
@@ -71,6 +72,8 @@ class DriftSettings(Section, frozen=True):
 class SleepSettings(Section, frozen=True):
     off_on_sleep: Annotated[bool, Meta(title="Lights off while asleep")] = False
     off_on_lock: Annotated[bool, Meta(title="Lights off while the screen is locked")] = False
+    off_with_screen: Annotated[bool, Meta(title="Lights off while the screen is off")] = False
+    off_after_idle_minutes: Annotated[float, Meta(ge=0, title="Off after idle minutes; 0 is never")] = 0
     rescan_after_wake: Annotated[bool, Meta(title="Have OpenRGB rescan after waking")] = False
 
 
@@ -91,6 +94,10 @@ class NightSettings(Section, frozen=True):
         return self.enabled and (start <= now < end if start <= end else not end <= now < start)
 
 
+class HotkeySettings(Section, frozen=True):
+    enabled: Annotated[bool, Meta(title="Use hotkeys")] = False
+
+
 class Price(Section, frozen=True):
     """US dollars per million tokens."""
 
@@ -102,6 +109,7 @@ class AgentSettings(Section, frozen=True):
     daily_budget_usd: Annotated[Dollars, Meta(title="Daily budget in US dollars")] = 0.50
     model: Annotated[str, Meta(title="Agent's model")] = "claude-sonnet-5-6"
     auditor_model: Annotated[str, Meta(title="Auditor's model")] = "claude-haiku-5-5"
+    endpoint: Annotated[str, Meta(title="Another Messages endpoint")] = ""
     effort: Annotated[Literal["low", "medium", "high"], Meta(title="Effort")] = "low"
     prices: Annotated[dict[str, Price], Meta(title="Prices of models that Holdlight does not know")] = {}
 
@@ -111,8 +119,9 @@ class Settings(Section, frozen=True):
     lights: Annotated[LightSettings, Meta(title="Lights")] = LightSettings()
     wallpaper: Annotated[WallpaperSettings, Meta(title="Wallpaper")] = WallpaperSettings()
     drift: Annotated[DriftSettings, Meta(title="Drift")] = DriftSettings()
-    sleep: Annotated[SleepSettings, Meta(title="Sleep and lock")] = SleepSettings()
+    sleep: Annotated[SleepSettings, Meta(title="Away")] = SleepSettings()
     night: Annotated[NightSettings, Meta(title="Night")] = NightSettings()
+    hotkeys: Annotated[HotkeySettings, Meta(title="Hotkeys")] = HotkeySettings()
     agent: Annotated[AgentSettings, Meta(title="Assistant")] = AgentSettings()
 
 

@@ -17,6 +17,7 @@ from app.ui.widgets.fields import Field, choice_field, form, number_field, switc
 
 LEFT_SECTIONS = ("lights", "wallpaper", "drift", "sleep")
 TWO_COLUMNS = 740  # pixels
+NO_LIMIT = 1e9
 
 
 class SettingsPage(QWidget):
@@ -60,7 +61,7 @@ class SettingsPage(QWidget):
         if isinstance(kind, inspect.IntType | inspect.FloatType):
             decimals = 2 if isinstance(kind, inspect.FloatType) else 0
             return number_field(
-                setting.title, edited, least=kind.ge or 0, most=kind.le or 0, decimals=decimals
+                setting.title, edited, least=kind.ge or 0, most=kind.le or NO_LIMIT, decimals=decimals
             )
         if isinstance(kind, inspect.LiteralType):
             return choice_field(setting.title, edited, {str(value): str(value) for value in kind.values})
