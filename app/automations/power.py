@@ -8,7 +8,7 @@ from app.automations.job import Job
 from app.desktop.power import PowerEvent
 from app.desktop.session import Session
 from app.engine.policy import WAKE_ROUNDS
-from app.lighting.overlays import Absence
+from app.lighting.absence import Reason
 
 BEFORE_SLEEP_SECONDS = 2
 RESCAN_ROUND = 2
@@ -27,13 +27,9 @@ class PowerWatch(Automation):
         await session.watch_power(self.handle, self._set_mechanism)
 
     def reconsider(self) -> None:
-        engine, wanted = self.means.engine, self.settings.sleep
-        if self._asleep and wanted.off_on_sleep:
-            engine.set_absence(Absence.LASTING)  # nothing can be written once it has lasted
-        elif self._locked and wanted.off_on_lock:
-            engine.set_absence(Absence.BRIEF)
-        else:
-            engine.set_absence(Absence.NONE)
+        wanted = self.settings.sleep
+        asleep, locked = self._asleep and wanted.off_on_sleep, self._locked and wanted.off_on_lock
+        self.means.engine.set_absence({Reason.SLEEP: asleep, Reason.LOCK: locked})
 
     def jobs(self) -> list[Job]:
         wanted = self.settings.sleep

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.desktop.battery import on_battery
+from app.desktop.idle.signs import Sign, Tell
+from app.desktop.idle.watch import watch_away
 from app.desktop.notifications import Notifier
 from app.desktop.power import PowerEvent, watch_power
 
@@ -29,6 +31,7 @@ class Session:
     at_login: bool = False  # the desktop started Holdlight
     on_battery: Callable[[], bool] = on_battery
     watch_power: Callable[[OnPowerEvent, OnPowerStatus], Awaitable[None]] = watch_power
+    watch_away: Callable[[Sign, Tell], Coroutine[None, None, None]] = watch_away
     follow_wallpaper: Callable[[OnWallpaper, Path | None, str], Coroutine[None, None, None]] = (
         follow_wallpaper
     )

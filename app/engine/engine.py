@@ -1,7 +1,7 @@
 """The engine's door: state a cause, and wait for what came of it."""
 
 import asyncio
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from app.engine import policy
@@ -10,7 +10,7 @@ from app.engine.context import Context
 from app.engine.lane import Lane
 from app.engine.policy import Cause
 from app.engine.roster import DETECTION_SECONDS, Roster
-from app.lighting.overlays import Absence
+from app.lighting.absence import Absence, Reason, foremost
 from app.lighting.report import ZoneReport
 from app.lighting.rig import Rig, device_of
 from app.news import News
@@ -33,6 +33,8 @@ class Engine(Context):
         self.roster = Roster(self, tasks, self._arrived)
         self.times_asked = 0  # by the owner or the agent
         self.greets_devices = resident  # a single command writes only what it was asked to
+        self._absent_for = set[Reason]()
+        self._absence_lasted = False
         self._absence_timer: Timer | None = None
         self._motion_allowed = False
         for key in self.records.slept_since_write():
@@ -74,17 +76,24 @@ class Engine(Context):
                 self.set_look(**changes)
         return admitted
 
-    def set_absence(self, absence: Absence) -> None:
-        """A brief absence becomes a lasting one by itself."""
-        if absence is Absence.NONE:
+    @property
+    def dark_for(self) -> Reason | None:
+        """An absence that began during a pause darkens nothing."""
+        return foremost(self._absent_for) if self.look.absence else None
+
+    def set_absence(self, holds: Mapping[Reason, bool]) -> None:
+        """It lasts from the first reason's start to the last one's end. Reasons that are left out stand."""
+        before = self._absent_for
+        self._absent_for = {reason for reason in Reason if holds.get(reason, reason in before)}
+        if not self._absent_for:
             self._stop_absence_timer()
-            if self.look.absence:
-                self.overlay(Cause.RETURN, absence=absence)
-        elif absence > self.look.absence and self.overlay(Cause.ABSENCE, absence=absence):
-            self._stop_absence_timer()
-            self._absence_timer = self.clock.call_later(
-                policy.ABSENCE_LASTS_SECONDS, lambda: self.set_absence(Absence.LASTING)
-            )
+            self._absence_lasted = False
+        elif not before:
+            self._absence_timer = self.clock.call_later(policy.ABSENCE_LASTS_SECONDS, self._absence_lasts)
+        self._absence_lasted |= Reason.SLEEP in self._absent_for  # later, nothing could be written
+        self._show_absence()
+        if self._absent_for != before:
+            self.changed()
 
     def set_paused(self, paused: bool) -> None:
         if paused == self.paused:
@@ -214,6 +223,18 @@ class Engine(Context):
             self.enqueue(cause, [key])
             if key in map(device_of, self.look.put_back):
                 self.enqueue(Cause.TEST_OVER, [key])  # a pattern that was interrupted
+
+    def _absence_lasts(self) -> None:
+        self._absence_lasted = True
+        self._show_absence()
+
+    def _show_absence(self) -> None:
+        absence = Absence.LASTING if self._absence_lasted else Absence.BRIEF
+        if not self._absent_for:
+            if self.look.absence:
+                self.overlay(Cause.RETURN, absence=Absence.NONE)
+        elif absence > self.look.absence:
+            self.overlay(Cause.IDLE if self._absent_for == {Reason.IDLE} else Cause.ABSENCE, absence=absence)
 
     def _stop_absence_timer(self) -> None:
         if self._absence_timer:

@@ -23,7 +23,8 @@ class Cause(StrEnum):
     WAKE_OVER = auto()  # USB devices have had their time to come back
     ARRIVAL = auto()  # a reconnect, or the device was absent
     RELISTED = auto()  # the server's list changed around it
-    ABSENCE = auto()  # lock or sleep
+    ABSENCE = auto()  # lock, sleep, or the screen goes off
+    IDLE = auto()  # the owner may still be there, so the lights go slowly
     RETURN = auto()
     PREVIEW = auto()
     DOUBT = auto()  # a frame of motion came back nearly right: is it a rival, or a server that rounds?
@@ -45,6 +46,7 @@ class Order(Struct, frozen=True):
     resend: Resend = Resend.NOTHING
     allowance: Allowance = Allowance.SMALL
     fades: bool = False
+    slow_fade: bool = False
     paced: bool = False  # at the rate that the device's bus can bear
     background: bool = False  # one try, and none if another program has written
     mode_first: bool = False  # readback can say Direct while an effect runs on
@@ -57,6 +59,7 @@ class Order(Struct, frozen=True):
             resend=max(self.resend, other.resend),
             allowance=max(self.allowance, other.allowance),
             fades=self.fades and other.fades,
+            slow_fade=self.slow_fade and other.slow_fade,
             paced=self.paced and other.paced,
             background=self.background,
         )
@@ -91,6 +94,7 @@ RULES = {
     Cause.ARRIVAL: Rule(OWED, free=Order(EVERYTHING), wearing=Order(EVERYTHING)),
     Cause.RELISTED: Rule(OWED, free=Order(EVERYTHING), wearing=Order()),
     Cause.ABSENCE: Rule(DROPPED, free=Order(), wearing=Order()),
+    Cause.IDLE: Rule(DROPPED, free=Order(fades=True, slow_fade=True), wearing=Order()),
     Cause.RETURN: Rule(WRITES, free=Order(), wearing=Order(allowance=Allowance.UNLIMITED)),
     Cause.PREVIEW: Rule(DROPPED, free=Order(paced=True), wearing=None),
     Cause.DOUBT: Rule(DROPPED, free=Order(), wearing=None),
@@ -107,6 +111,7 @@ ALL_PER_DAY = 200
 WAKE_ROUNDS = ((0.0, Cause.WAKE), (3.0, Cause.WAKE), (7.0, Cause.WAKE_OVER))
 ABSENCE_LASTS_SECONDS = 120
 FADE_SECONDS = 0.3
+SLOW_FADE_SECONDS = 1.0
 MOTION_FRAMES_PER_SECOND = 26  # the least that looks smooth, with a little to spare
 # Below protocol 6, what arrives while a slow device is being written is remembered and never sent.
 REPEAT_AFTER_SECONDS = (0.3, 0.9)

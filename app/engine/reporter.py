@@ -58,7 +58,7 @@ class Reporter:
             last_read=self._zones.last_read,
             paused=engine.paused,
             demo=self._demo,
-            overlays=Overlays(night=engine.look.night, absence=engine.look.absence),
+            overlays=Overlays(night=engine.look.night, absence=engine.dark_for),
             unreadable=len(connection.unreadable),
             questions=tuple(roster.questions.values()),
             notes=tuple(filter(None, notes)),

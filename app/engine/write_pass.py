@@ -165,8 +165,9 @@ class WritePass:
         first = plan(start, end)
         if not first or not isinstance(first[-1], SetColours):
             return
+        seconds = policy.SLOW_FADE_SECONDS if self._order.slow_fade else policy.FADE_SECONDS
         began, frame_seconds = clock.monotonic(), 1 / end.traits.frames_per_second
-        while (share := (clock.monotonic() - began + frame_seconds) / policy.FADE_SECONDS) < 1:
+        while (share := (clock.monotonic() - began + frame_seconds) / seconds) < 1:
             if self._superseded() or (channel.device.zones, channel.device.mode) != (start.zones, start.mode):
                 return
             await self._show(part_way(start, end, share, facts))

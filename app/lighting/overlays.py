@@ -1,10 +1,9 @@
 """What lies over the scene for a while, without changing it."""
 
-from enum import IntEnum
-
 from msgspec import Struct
 from msgspec.structs import replace
 
+from app.lighting.absence import Reason
 from app.lighting.levels import Level, Levels, Span
 
 
@@ -23,17 +22,9 @@ class Night(Struct, frozen=True):
         return Span(round(lowest), round(highest))
 
 
-class Absence(IntEnum):
-    """The owner is away, and wants the lights dark meanwhile."""
-
-    NONE = 0
-    BRIEF = 1
-    LASTING = 2  # long enough to be worth a write to flash memory
-
-
 class Overlays(Struct, frozen=True):
     night: Night | None = None
-    absence: Absence = Absence.NONE
+    absence: Reason | None = None
 
     @property
     def any(self) -> bool:
@@ -42,5 +33,5 @@ class Overlays(Struct, frozen=True):
     def describe(self) -> str:
         """The one on top."""
         if self.absence:
-            return "Off while locked"
+            return self.absence.describe()
         return "Night hours" if self.night else ""

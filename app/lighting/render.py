@@ -5,10 +5,10 @@ from openrgb.utils import ModeFlags
 
 from app.colour.led import DARK, split_leds
 from app.lighting import modes
+from app.lighting.absence import Absence
 from app.lighting.choice import AsFound, Effect, Found, WholePalette, tint_of
 from app.lighting.device import Device, Mode, Zone
 from app.lighting.movement import Movement
-from app.lighting.overlays import Absence
 from app.lighting.paint import Painter
 from app.lighting.refs import Ref
 from app.lighting.sharing import Wishes, share_modes

@@ -5,10 +5,11 @@ from functools import cached_property
 from msgspec import Struct
 
 from app.errors import HoldlightError
+from app.lighting.absence import Absence
 from app.lighting.choice import Found
 from app.lighting.device import Mode
 from app.lighting.movement import Movement
-from app.lighting.overlays import Absence, Night
+from app.lighting.overlays import Night
 from app.lighting.scene import Scene
 from app.lighting.traits import Traits
 

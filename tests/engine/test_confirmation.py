@@ -12,12 +12,12 @@ from app.desktop.power import PowerEvent
 from app.engine.channel import quirks_for
 from app.hardware import exchange
 from app.hardware.simulator.catalogue import build, catalogue
+from app.lighting.absence import Absence
 from app.lighting.change import Change
 from app.lighting.choice import Choice, Effect, Pinned, WholePalette
 from app.lighting.echo import Echo
 from app.lighting.identity import identity_of
 from app.lighting.judge import Progress, judge, layouts_of
-from app.lighting.overlays import Absence
 from app.lighting.plan import Resend, Resize, SetMode, plan
 from app.lighting.render import render
 from app.lighting.report import State
