@@ -55,11 +55,15 @@ def start(port: int) -> None:
     threading.Thread(target=process.wait, name="reap OpenRGB", daemon=True).start()
 
 
+def windows_folders() -> list[Path]:
+    """Where installers put it."""
+    roots = filter(None, map(os.environ.get, ("ProgramFiles", "ProgramFiles(x86)")))
+    return [root / "OpenRGB" for root in (*map(Path, roots), platformdirs.user_data_path() / "Programs")]
+
+
 def _usual_places() -> list[str]:
     if sys.platform == "win32":
-        roots = filter(None, map(os.environ.get, ("ProgramFiles", "ProgramFiles(x86)")))
-        folders = [*map(Path, roots), platformdirs.user_data_path() / "Programs"]
-        return [str(folder / "OpenRGB/OpenRGB.exe") for folder in folders]
+        return [str(folder / "OpenRGB.exe") for folder in windows_folders()]
     if sys.platform == "darwin":
         folders = [Path("/Applications"), Path.home() / "Applications"]
         return [str(folder / "OpenRGB.app/Contents/MacOS/OpenRGB") for folder in folders]

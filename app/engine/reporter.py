@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from app.engine.engine import Engine
 from app.engine.scenes import SceneKeeper
+from app.engine.server_remedy import server_remedy
 from app.engine.zone_reporter import ZoneReporter
-from app.hardware.connection import Connection
 from app.lighting.overlays import Overlays
 from app.lighting.report import Report
 from app.news import News
@@ -53,7 +53,7 @@ class Reporter:
             server=":".join(map(str, connection.address)),
             protocol=link.protocol if link else None,
             problem=problem,
-            remedy=_remedy(connection) if problem else "",
+            remedy=server_remedy(connection) if problem else "",
             waiting=roster.expecting_devices,
             last_read=self._zones.last_read,
             paused=engine.paused,
@@ -63,18 +63,3 @@ class Reporter:
             questions=tuple(roster.questions.values()),
             notes=tuple(filter(None, notes)),
         )
-
-
-def _remedy(connection: Connection) -> str:
-    from app.desktop import openrgb_program
-
-    host, port = connection.address
-    if host != "127.0.0.1":
-        return f"Check that OpenRGB's SDK server runs on {host}, or give another address."
-    if connection.silent:
-        return "Something listens there but does not answer. If it is OpenRGB, it may be frozen: restart it."
-    program = openrgb_program.find()
-    command = " ".join(openrgb_program.server_command(program or ["openrgb"], port))
-    return (
-        f"Start it with: {command}" if program else f"Install OpenRGB from openrgb.org, then run: {command}"
-    )

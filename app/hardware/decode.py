@@ -19,13 +19,14 @@ from app.lighting.keys import key_name
 EFFECTS_ONLY = 1
 CONFIGURABLE_SIZE = 2
 NO_LED = 0xFFFFFFFF
+UNNAMED = "Unnamed"
 
 
 class Reader:
     """A cursor over a packet. It is also the byte iterator that openrgb-python parses from."""
 
-    def __init__(self, data: bytes, at: int = 0) -> None:
-        self.data, self.at = data, at
+    def __init__(self, data: bytes, at: int = 0, what: str = "the packet") -> None:
+        self.data, self.at, self._what = data, at, what
 
     def __iter__(self) -> Self:
         return self
@@ -36,7 +37,7 @@ class Reader:
     def take(self, size: int) -> bytes:
         start, self.at = self.at, self.at + size
         if self.at > len(self.data):
-            raise ProtocolError("the packet ends early")
+            raise ProtocolError(f"{self._what} ends early")
         return self.data[start : self.at]
 
     def unpack(self, layout: str) -> tuple[Any, ...]:
@@ -81,11 +82,58 @@ class Decoder:
         reader = Reader(body)
         device = _describe(reader, handle, self._protocol)
         head = body[: reader.at]
-        device = replace(device, colours=reader.colours())
-        if sum(zone.slots for zone in device.zones) * 3 > len(device.colours):
-            raise ProtocolError("its zones hold more LEDs than it has colours")
+        device = with_colours(device, reader.colours())
         self._known[handle] = head, body[reader.at :], device
         return device
+
+
+class ZoneList:
+    """Gives each of a device's zones, in turn, its key and its place among the device's colours."""
+
+    def __init__(self) -> None:
+        self.zones: list[Zone] = []
+        self._names: Counter[str] = Counter()
+
+    def next_blank(self, raw_name: bytes) -> Zone:
+        name = to_text(raw_name) or "Zone"
+        self._names[name] += 1
+        return Zone(
+            index=len(self.zones),
+            name=name,
+            key=name if self._names[name] == 1 else f"{name} #{self._names[name]}",
+            ring=False,
+            leds_min=0,
+            leds_max=0,
+            size=0,
+            start=self.zones[-1].start + self.zones[-1].slots if self.zones else 0,
+            slots=0,
+        )
+
+    def with_keys(self, led_names: list[bytes]) -> tuple[Zone, ...]:
+        return tuple(_with_keys(zone, led_names) for zone in self.zones)
+
+
+def kind_name(device_type: int) -> str:
+    return KINDS[min(device_type, len(KINDS) - 1)]
+
+
+def with_colours(device: Device, colours: bytes) -> Device:
+    if sum(zone.slots for zone in device.zones) * 3 > len(colours):
+        raise ProtocolError("its zones hold more LEDs than it has colours")
+    return replace(device, colours=colours)
+
+
+def with_shape(blank: Zone, kind: int, leds_min: int, leds_max: int, size: int, flags: int) -> Zone:
+    """A zone as OpenRGB 1.0 describes it."""
+    return replace(
+        blank,
+        ring=kind == ZoneType.LINEAR_LOOP,
+        leds_min=leds_min,
+        leds_max=leds_max,
+        size=size,
+        slots=_slots(size, flags),
+        resizable=leds_min != leds_max and bool(flags & (EFFECTS_ONLY | CONFIGURABLE_SIZE)),
+    )
 
 
 def _describe(reader: Reader, handle: int, protocol: int) -> Device:
@@ -93,36 +141,21 @@ def _describe(reader: Reader, handle: int, protocol: int) -> Device:
     name, vendor, description, _version, serial, location = (to_text(reader.raw_text()) for _ in range(6))
     mode_count, active_mode = reader.unpack("<Hi")
     modes = tuple(reader.mode(index, protocol) for index in range(mode_count))
-    zones, start = [], 0
-    names: Counter[str] = Counter()
-    for index in range(reader.count()):
-        zone_name = to_text(reader.raw_text()) or "Zone"
-        names[zone_name] += 1
-        key = zone_name if names[zone_name] == 1 else f"{zone_name} #{names[zone_name]}"
-        blank = Zone(
-            index=index,
-            name=zone_name,
-            key=key,
-            ring=False,
-            leds_min=0,
-            leds_max=0,
-            size=0,
-            start=start,
-            slots=0,
-        )
-        zones.append(_zone_6(reader, blank) if protocol >= 6 else _older_zone(reader, blank, protocol))
-        start += zones[-1].slots
+    listed = ZoneList()
+    for _ in range(reader.count()):
+        blank = listed.next_blank(reader.raw_text())
+        listed.zones.append(_zone_6(reader, blank) if protocol >= 6 else _older_zone(reader, blank, protocol))
     led_names = [reader.take(reader.count() + (4 if protocol < 6 else 0)) for _ in range(reader.count())]
     return Device(
         handle=handle,
-        kind=KINDS[min(kind, len(KINDS) - 1)],
-        name=name or "Unnamed",
+        kind=kind_name(kind),
+        name=name or UNNAMED,
         vendor=vendor,
         serial=serial,
         location=location,
         modes=modes,
         active_mode=active_mode,
-        zones=tuple(_with_keys(zone, led_names) for zone in zones),
+        zones=listed.with_keys(led_names),
         colours=b"",
         description=description,
     )
@@ -165,18 +198,8 @@ def _zone_6(reader: Reader, blank: Zone) -> Zone:
     flags, active_mode, mode_count = reader.unpack("<IiH")
     modes = tuple(reader.mode(index, 6) for index in range(mode_count))
     reader.raw_text()
-    return replace(
-        blank,
-        ring=kind == ZoneType.LINEAR_LOOP,
-        leds_min=leds_min,
-        leds_max=leds_max,
-        size=size,
-        slots=_slots(size, flags),
-        resizable=leds_min != leds_max and bool(flags & (EFFECTS_ONLY | CONFIGURABLE_SIZE)),
-        matrix=matrix,
-        modes=modes,
-        active_mode=active_mode,
-    )
+    zone = with_shape(blank, kind, leds_min, leds_max, size, flags)
+    return replace(zone, matrix=matrix, modes=modes, active_mode=active_mode)
 
 
 def _slots(size: int, flags: int) -> int:
