@@ -166,10 +166,10 @@ async def test_windows_copies(home):
     look = Lookup()
     assert await windows.WINDOWS.read(look) == main
     assert look.files == {main.parent}
-    assert await windows.WINDOWS.read(Lookup("1")) == second
+    assert await windows.WINDOWS.read(Lookup(monitor="1")) == second
 
 
 async def test_macos_screens(home, one, two):
     fake_program(home, "osascript", f"""echo '[["Built-in", "{one}"], ["Studio Display", "{two}"]]'""")
     assert await macos.MACOS.read(Lookup()) == one
-    assert await macos.MACOS.read(Lookup("Studio Display")) == two
+    assert await macos.MACOS.read(Lookup(monitor="Studio Display")) == two

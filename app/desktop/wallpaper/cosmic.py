@@ -4,7 +4,8 @@ import re
 
 import platformdirs
 
-from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path
+from app.desktop.colours import hex_colour
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 
 STATE = "cosmic/com.system76.CosmicBackground/v1/wallpapers"
 ENTRY = re.compile(

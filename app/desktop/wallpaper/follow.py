@@ -1,21 +1,16 @@
 """Reads the source in use, and reads it again whenever something that it depends on changes."""
 
 import asyncio
-import contextlib
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.desktop.files import Stamp, follow_files, stamp
+from app.desktop.files import Stamp, stamp
 from app.desktop.wallpaper import owner_choice
 from app.desktop.wallpaper.detect import detect
 from app.desktop.wallpaper.source import Lookup
+from app.desktop.watching import UNREADABLE, keep_reading
 from app.errors import HoldlightError
-
-log = logging.getLogger(__name__)
-
-MERGE_SECONDS = 0.025
 
 
 @dataclass(frozen=True)
@@ -30,7 +25,7 @@ class Wallpaper:
 
 
 async def current_wallpaper(named: Path | None = None, monitor: str = "") -> Wallpaper:
-    wallpaper, _ = await _read(Lookup(monitor), named)
+    wallpaper, _ = await _read(Lookup(monitor=monitor), named)
     return wallpaper
 
 
@@ -38,32 +33,12 @@ async def follow_wallpaper(
     on_change: Callable[[Wallpaper], None], named: Path | None = None, monitor: str = ""
 ) -> None:
     """Until cancelled, calls `on_change` now and whenever the wallpaper, or its file's content, changes."""
-    stirred = asyncio.Event()
-    last = None
-    watching = Lookup()
-    files: asyncio.Task[None] | None = None
-    signals: asyncio.Task[None] | None = None
-    async with asyncio.TaskGroup() as tasks:
-        while True:
-            stirred.clear()
-            lookup = Lookup(monitor)
-            if (now := await _read(lookup, named)) != last:
-                last = now
-                on_change(now[0])
-            # Each new watch stirs once it is in place, which catches a change made since the reading.
-            if lookup.files != watching.files:
-                if files:
-                    files.cancel()
-                files = tasks.create_task(follow_files(lookup.files, stirred.set))
-            if lookup.signals != watching.signals:
-                if signals:
-                    signals.cancel()
-                signals = tasks.create_task(_follow_signals(lookup.signals, stirred.set))
-            watching = lookup
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(lookup.seconds):
-                    await stirred.wait()
-                await asyncio.sleep(MERGE_SECONDS)
+
+    async def read() -> tuple[tuple[Wallpaper, Stamp], Lookup]:
+        lookup = Lookup(monitor=monitor)
+        return await _read(lookup, named), lookup
+
+    await keep_reading(read, lambda reading: on_change(reading[0]))
 
 
 async def _read(lookup: Lookup, named: Path | None) -> tuple[Wallpaper, Stamp]:
@@ -80,23 +55,6 @@ async def _read(lookup: Lookup, named: Path | None) -> tuple[Wallpaper, Stamp]:
         return Wallpaper(source.name, path=shown), content
     except HoldlightError as error:
         problem = str(error)
-    except (OSError, ValueError, SyntaxError, LookupError, TypeError, OverflowError) as error:
-        # Sources parse what other programs wrote, which can be in any shape.
+    except UNREADABLE as error:
         problem = f"The wallpaper setting cannot be read: {error}"
     return Wallpaper(source.name if source else "Unknown desktop", problem=problem, live=bool(source)), None
-
-
-async def _follow_signals(rules: list[dict[str, str]], stir: Callable[[], None]) -> None:
-    from app.desktop.bus import Bus, stay_connected
-
-    async def listen(bus: Bus) -> None:
-        next_signal = await bus.signals(*rules)
-        while True:
-            stir()
-            await next_signal()
-
-    def poll_instead(reason: str) -> None:
-        log.debug("Reading the wallpaper at each attempt to connect. %s", reason)
-        stir()
-
-    await stay_connected(listen, poll_instead)

@@ -4,21 +4,21 @@ import ast
 import re
 from functools import partial
 
+from app.desktop.colours import parse_colour
 from app.desktop.programs import output
 from app.desktop.wallpaper import slideshow
-from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path, parse_colour
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 
 
 async def _read(schema: str, folder: str, key: str, lookup: Lookup) -> Shown:
-    lookup.signals.append(_changed(folder))
+    lookup.dconf(folder)
     background = await _strings(schema)
     if f"{key}-dark" in background:
-        lookup.signals.append(_changed("/org/gnome/desktop/interface/color-scheme"))
+        lookup.dconf("/org/gnome/desktop/interface/color-scheme")
         if "prefer-dark" in await output("gsettings", "get", "org.gnome.desktop.interface", "color-scheme"):
             key += "-dark"
     if background["picture-options"] == "none" or not background[key]:
-        colour = background["primary-color"]
-        return hex_colour(re.findall(r"[\d.]+", colour)) if colour.startswith("rgb") else parse_colour(colour)
+        return parse_colour(background["primary-color"])
     path = local_path(background[key])
     return await slideshow.current_slide(lookup, path) if path.suffix == ".xml" else path
 
@@ -26,10 +26,6 @@ async def _read(schema: str, folder: str, key: str, lookup: Lookup) -> Shown:
 async def _strings(schema: str) -> dict[str, str]:
     listing = await output("gsettings", "list-recursively", schema)
     return {key: ast.literal_eval(text) for key, text in re.findall(r"""(?m)^\S+ (\S+) (['"].*)$""", listing)}
-
-
-def _changed(dconf_path: str) -> dict[str, str]:
-    return {"interface": "ca.desrt.dconf.Writer", "member": "Notify", "arg0path": dconf_path}
 
 
 GNOME = Source(

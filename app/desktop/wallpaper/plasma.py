@@ -12,8 +12,9 @@ import platformdirs
 
 from app.desktop import ini
 from app.desktop.bus import BusError, Remote, connect, owner_changed
+from app.desktop.colours import hex_colour
 from app.desktop.wallpaper.owner_choice import pictures_in
-from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)

@@ -1,13 +1,13 @@
 """The interface of a wallpaper source, and what sources share."""
 
-import asyncio
 import os
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
+from app.desktop.watching import Watch
 from app.errors import HoldlightError
 
 T = TypeVar("T")
@@ -20,27 +20,13 @@ EVERY_MONITOR = "*"
 
 
 @dataclass
-class Lookup:
-    """One look at the desktop. A source notes here, before it reads, what should prompt the next."""
+class Lookup(Watch):
+    """One look at the wallpaper of one monitor."""
 
     monitor: str = ""
-    files: set[Path] = field(default_factory=set)
-    signals: list[dict[str, str]] = field(default_factory=list)
-    seconds: float | None = None
-
-    def again_in(self, seconds: float) -> None:
-        self.seconds = seconds if self.seconds is None else min(seconds, self.seconds)
 
     def poll(self) -> None:
         self.again_in(POLL_SECONDS)
-
-    async def text(self, path: Path) -> str:
-        """The file's text, empty while it does not exist. The file is watched from now on."""
-        self.files.add(path)
-        try:
-            return await asyncio.to_thread(path.read_text, "utf-8-sig", "surrogateescape")
-        except FileNotFoundError:
-            return ""
 
     def choose(self, by_monitor: Mapping[str, T]) -> T:
         """The entry of the monitor asked for, by name or by number from 0. Sources list the primary first."""
@@ -72,17 +58,3 @@ def local_path(location: str) -> Path:
     elif "://" in location:
         raise HoldlightError(f"The wallpaper {location} is not a file on this computer.")
     return Path(os.path.expanduser(location))  # noqa: PTH111 (pathlib raises for an unknown ~name)
-
-
-def hex_colour(channels: Iterable[float | str], full: float = 255) -> str:
-    red, green, blue, *_ = (min(255, max(0, round(float(each) * 255 / full))) for each in channels)
-    return f"#{red:02x}{green:02x}{blue:02x}"
-
-
-def parse_colour(text: str) -> str:
-    """Hex digits, with one, two or four to a channel, as #rrggbb."""
-    digits = text.removeprefix("#")
-    width = len(digits) // 3
-    if not width:
-        raise ValueError(f"{text!r} is not a colour")
-    return hex_colour((int(digits[n * width : (n + 1) * width], 16) for n in range(3)), 16**width - 1)

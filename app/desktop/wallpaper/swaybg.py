@@ -5,7 +5,8 @@ import getopt
 import os
 from pathlib import Path
 
-from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, Shown, Source, local_path, parse_colour
+from app.desktop.colours import parse_colour
+from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, Shown, Source, local_path
 
 
 def source(processes: list[Path]) -> Source:

@@ -4,8 +4,9 @@ import re
 
 import platformdirs
 
+from app.desktop.colours import parse_colour
 from app.desktop.programs import output
-from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path, parse_colour
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 
 LINE = re.compile(r"(?m)([^\s:]+): \d+x\d+,.*?currently displaying: (image|color): (.*)$")
 

@@ -5,7 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour
+from app.desktop.colours import hex_colour
+from app.desktop.wallpaper.source import Lookup, Shown, Source
 
 
 async def _read(lookup: Lookup) -> Shown:

@@ -4,8 +4,9 @@ import logging
 import re
 
 from app.desktop.bus import Remote, connect, owner_changed
+from app.desktop.colours import hex_colour
 from app.desktop.programs import output
-from app.desktop.wallpaper.source import Lookup, Shown, Source, hex_colour, local_path
+from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)
