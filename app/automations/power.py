@@ -9,6 +9,7 @@ from app.desktop.power import PowerEvent
 from app.desktop.session import Session
 from app.engine.policy import WAKE_ROUNDS
 from app.lighting.absence import Reason
+from app.lighting.report import Report
 
 BEFORE_SLEEP_SECONDS = 2
 RESCAN_ROUND = 2
@@ -52,7 +53,8 @@ class PowerWatch(Automation):
             async with asyncio.timeout(BEFORE_SLEEP_SECONDS):
                 await self.means.engine.settled()
         if event is not PowerEvent.SLEEP and self.settings.sleep.off_on_lock:
-            self.means.log.fired(LOCK, f"{'Locked' if self._locked else 'Unlocked'}: {self._outcome()}")
+            change = "Locked" if self._locked else "Unlocked"
+            self.means.log.fired(LOCK, f"{change}: {outcome(self.means.reporter.report)}")
 
     def _job(self, key: str, title: str, *, on: bool, chosen: bool) -> Job:
         live, detail = self._mechanisms[key]
@@ -71,8 +73,8 @@ class PowerWatch(Automation):
                 engine.rescan()
             engine.enqueue(cause)
             await engine.settled()
-            self.means.log.fired(WAKE, self._outcome())
+            self.means.log.fired(WAKE, outcome(self.means.reporter.report))
 
-    def _outcome(self) -> str:
-        report = self.means.reporter.report
-        return "Paused, so nothing was written" if report.paused else report.summary
+
+def outcome(report: Report) -> str:
+    return f"Paused; {report.summary}" if report.paused else report.summary

@@ -14,6 +14,7 @@ from app.errors import HoldlightError
 
 TIMEOUT_SECONDS = 5.0
 RETRY_SECONDS = 10.0
+PROPERTIES = "org.freedesktop.DBus.Properties"
 FAILURES = (OSError, EOFError, DBusFastError)
 
 
@@ -32,6 +33,10 @@ class Remote:
     def signal(self, member: str, **match: str) -> dict[str, str]:
         """The match rule for one of its signals."""
         return {"sender": self.name, "path": self.path, "interface": self.interface, "member": member} | match
+
+    @property
+    def properties(self) -> "Remote":
+        return Remote(self.name, self.path, PROPERTIES)
 
 
 DAEMON = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
@@ -75,6 +80,10 @@ class Bus:
         if reply.message_type is MessageType.ERROR:
             raise BusError(f"{remote.name} refused {member} ({value or reply.error_name}).")
         return reply.unix_fds[value] if reply.signature == "h" else value
+
+    async def get(self, remote: Remote, name: str) -> Any:
+        """A property."""
+        return await self.call(remote.properties, "Get", "ss", remote.interface, name)
 
     async def names(self) -> set[str]:
         return set(await self.call(DAEMON, "ListNames"))

@@ -2,13 +2,12 @@
 
 import os
 
-from app.desktop.bus import Bus, BusError, Remote, owner_changed, stay_connected
+from app.desktop.bus import PROPERTIES, Bus, BusError, Remote, owner_changed, stay_connected
 from app.desktop.power.events import Announcer
 
 NAME = "logind"
 MANAGER = Remote("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager")
 SESSION = "org.freedesktop.login1.Session"
-PROPERTIES = "org.freedesktop.DBus.Properties"
 
 
 async def watch(announcer: Announcer) -> None:
@@ -81,8 +80,7 @@ class _Logind:
         try:
             # "auto" is the caller's session or, for a user service, the owner's graphical one.
             self._session = await bus.call(MANAGER, "GetSession", "s", "auto")
-            session = Remote(MANAGER.name, self._session, PROPERTIES)
-            locked = await bus.call(session, "Get", "ss", SESSION, "LockedHint")
+            locked = await bus.get(Remote(MANAGER.name, self._session, SESSION), "LockedHint")
         except BusError as error:
             self._session = ""
             self._announcer.lock_status(

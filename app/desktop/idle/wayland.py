@@ -1,0 +1,99 @@
+"""Idle and screen power from a Wayland compositor."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+
+from app.desktop.idle import polling
+from app.desktop.idle.compositor import Compositor, connect
+from app.desktop.idle.signs import Seen, Tell
+from app.desktop.idle.wire import DisplayError
+
+NOTIFIER, GET_NOTIFICATION, DESTROY_NOTIFICATION = "ext_idle_notifier_v1", 1, 0
+IDLED, RESUMED = 0, 1
+KWIN, KWIN_GET, KWIN_MODE, KWIN_ON = "org_kde_kwin_dpms_manager", 0, 1, 0
+WLR, WLR_GET, WLR_DESTROY, WLR_MODE, WLR_OFF = "zwlr_output_power_manager_v1", 0, 1, 0, 0
+
+PROBE_EVERY_SECONDS = 4.0
+PROBE_SECONDS = 0.2
+
+
+async def watch_idle(seconds: float, tell: Tell) -> None:
+    """The compositor itself heeds idle-inhibit, and counts anew when that ends."""
+    async with connect() as compositor:
+        while True:
+            with _notification(compositor, seconds) as notification:
+                tell(Seen("Wayland's ext-idle-notify", away=False))
+                await _event(compositor, notification, IDLED)
+                tell(Seen("Wayland's ext-idle-notify", away=True))
+                await _resumed_or_inhibited(compositor, notification)
+
+
+@contextlib.contextmanager
+def _notification(compositor: Compositor, seconds: float) -> Iterator[int]:
+    notifiers, seats = compositor.bind(NOTIFIER), compositor.bind("wl_seat")
+    if not (notifiers and seats):
+        raise DisplayError("The Wayland compositor does not offer ext-idle-notify.")
+    notification = compositor.new_id()
+    compositor.request(notifiers[0], GET_NOTIFICATION, notification, round(seconds * 1000), seats[0])
+    yield notification
+    compositor.request(notification, DESTROY_NOTIFICATION)
+
+
+async def _event(compositor: Compositor, sender: int, opcode: int) -> None:
+    while (await compositor.next_event())[:2] != (sender, opcode):
+        pass
+
+
+async def _resumed_or_inhibited(compositor: Compositor, notification: int) -> None:
+    """An inhibitor that begins now hides every touch. It shows in that a new notification never idles."""
+    while True:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(PROBE_EVERY_SECONDS):
+                return await _event(compositor, notification, RESUMED)
+        with _notification(compositor, 0.001) as probe:
+            events = await compositor.round_trip()
+            await asyncio.sleep(PROBE_SECONDS)
+            events += await compositor.round_trip()
+        heard = {event[:2] for event in events}
+        if (notification, RESUMED) in heard or (probe, IDLED) not in heard:
+            return None
+
+
+async def watch_screen(tell: Tell) -> None:
+    async with connect() as compositor:
+        if compositor.offers(KWIN):
+            await _watch_kwin(compositor, tell)
+        elif compositor.offers(WLR):
+            await polling.watch_screen("Wayland's output power", lambda: _wlr_is_off(compositor), tell)
+    raise DisplayError("The Wayland compositor does not tell the screen's power.")
+
+
+async def _watch_kwin(compositor: Compositor, tell: Tell) -> None:
+    manager = compositor.bind(KWIN)[0]
+    controls: dict[int, int] = {}  # by output
+    is_off: dict[int, bool] = {}  # by control
+    while True:
+        outputs = compositor.bind("wl_output")
+        for output in set(outputs) - controls.keys():
+            controls[output] = compositor.new_id()
+            compositor.request(manager, KWIN_GET, controls[output], output)
+        off = bool(outputs) and all(is_off.get(controls[output]) for output in outputs)
+        tell(Seen("KWin's display power", off))
+        event = await compositor.next_event()
+        if event.sender in controls.values() and event.opcode == KWIN_MODE:
+            is_off[event.sender] = event.number != KWIN_ON
+
+
+async def _wlr_is_off(compositor: Compositor) -> bool:
+    """A control is exclusive. Kept for its events, it would stop wlopm from turning the screen off."""
+    manager, controls = compositor.bind(WLR)[0], []
+    for output in compositor.bind("wl_output"):
+        controls.append(control := compositor.new_id())
+        compositor.request(manager, WLR_GET, control, output)
+        compositor.request(control, WLR_DESTROY)
+    events = await compositor.round_trip()
+    modes = [event.number for event in events if event.sender in controls and event.opcode == WLR_MODE]
+    if len(modes) < len(controls):
+        raise DisplayError("Another program has the Wayland compositor's output power to itself.")
+    return set(modes) == {WLR_OFF}
