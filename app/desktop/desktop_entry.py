@@ -4,6 +4,7 @@ import re
 import shlex
 
 FILE_NAME = "holdlight.desktop"
+APP_ID = "org.holdlight.Holdlight"  # for the portal: GNOME gives no hotkeys to an id without dots
 TEMPLATE = """\
 [Desktop Entry]
 Type=Application
@@ -21,6 +22,11 @@ StartupWMClass=holdlight
 
 def entry(command: list[str]) -> str:
     return TEMPLATE.format(command=" ".join(map(_quoted, command)))
+
+
+def hidden_entry(command: list[str]) -> str:
+    """It gives APP_ID a name, and shows in no menu. It claims no window, as the launcher's entry does."""
+    return entry(command).replace("StartupWMClass=holdlight", "NoDisplay=true")
 
 
 def command_of(exec_value: str) -> list[str]:

@@ -27,9 +27,20 @@ def install() -> list[Path]:
     return _places()
 
 
+def identify() -> None:
+    """The desktop's portal knows a program only by a desktop entry that is named after its id."""
+    path, wanted = _identity(), desktop_entry.hidden_entry(autostart.own_command()).encode()
+    try:
+        if not path.exists() or path.read_bytes() != wanted:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(wanted)
+    except OSError as error:
+        raise HoldlightError(f"{path} cannot be written: {error.strerror}.") from error
+
+
 def remove() -> list[Path]:
-    """Removes the launcher entry, its icon and the login entry, and returns the files that there were."""
-    present = [path for path in _places() if path.exists()]
+    """Removes every entry, that for login too, and the icon, and returns the files that there were."""
+    present = [path for path in (*_places(), _identity()) if path.exists()]
     try:
         for path in present:
             path.unlink()
@@ -39,6 +50,10 @@ def remove() -> list[Path]:
     except OSError as error:
         raise HoldlightError(f"The launcher entry cannot be removed: {error}") from error
     return present + autostart.disable()
+
+
+def _identity() -> Path:
+    return platformdirs.user_data_path() / "applications" / f"{desktop_entry.APP_ID}.desktop"
 
 
 def _own_folders() -> list[Path]:

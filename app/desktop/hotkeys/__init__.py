@@ -1,10 +1,6 @@
 """Hotkeys that work in any program."""
 
-from enum import StrEnum, auto
+from app.desktop.hotkeys.keys import Binding, Shortcut
+from app.desktop.hotkeys.watch import watch_hotkeys
 
-
-class Shortcut(StrEnum):
-    NEXT_SCENE = auto()
-    TOGGLE = auto()
-    BRIGHTER = auto()
-    DIMMER = auto()
+__all__ = ["Binding", "Shortcut", "watch_hotkeys"]
