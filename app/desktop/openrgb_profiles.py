@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from app.desktop.openrgb_program import FLATPAK_ID, windows_folders
+from app.desktop.openrgb_copies import FLATPAK_ID
+from app.desktop.openrgb_program import windows_folders
 
 LINUX_SERVICE_FOLDER = Path("/etc/openrgb")
 NAME_SOUGHT_IN_BYTES = 2 * 1024 * 1024

@@ -1,5 +1,6 @@
 """What the owner can do about a zone that is not confirmed."""
 
+import sys
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,7 +11,17 @@ EMPTY_HEADERS = (
     "Mark them all unused: holdlight headers --unused\n"
     "Set one up: holdlight zone NAME --leds N"
 )
-NO_DEVICES = "Check that OpenRGB itself lists your devices; it may lack permission to reach USB and I2C."
+ON_WINDOWS = sys.platform == "win32"
+NEED_RIGHTS = {"ram": "RAM", "motherboard": "motherboard"}  # by kind; Windows guards the bus that they are on
+WINDOWS_RIGHTS = (
+    "On Windows, OpenRGB reaches RAM and many motherboards only with administrator rights, which Holdlight "
+    "does not give it. Close OpenRGB and choose Run as administrator, or run its installer again and choose "
+    "Install System Service. OpenRGB 1.0 also needs PawnIO, from pawnio.eu."
+)
+NO_DEVICES = "Check that OpenRGB itself lists your devices" + (
+    f". {WINDOWS_RIGHTS}" if ON_WINDOWS else "; it may lack permission to reach USB and I2C."
+)
+IF_GONE = "If it is gone: holdlight zone NAME --forget"
 RESTORE = "To restore it, press Restore or run `holdlight apply`"
 BY_WHY = {
     Why.RIVAL: f"{RESTORE}, and close any other lighting program.",
@@ -20,7 +31,7 @@ BY_WHY = {
     Why.UNCONFIRMABLE: "Only your eyes can check these lights.",
 }
 BY_STATE = {
-    State.MISSING: "Check its cable, then rescan in OpenRGB. If it is gone: holdlight zone NAME --forget",
+    State.MISSING: f"Check its cable, then rescan in OpenRGB. {IF_GONE}",
     State.AWAY: "Plug the device in or switch it on.",
     State.UNKNOWN: "Answer any question in `holdlight status`; otherwise restart OpenRGB.",
     State.DEFERRED: "Wait until midnight, or run `holdlight apply` to spend a write now.",
@@ -30,7 +41,15 @@ BY_STATE = {
 
 
 def remedy_for(zone: ZoneReport) -> str:
+    if ON_WINDOWS and zone.state is State.MISSING and zone.layout.kind in NEED_RIGHTS:
+        return f"{WINDOWS_RIGHTS} {IF_GONE}"
     return BY_WHY[zone.why] if zone.why else BY_STATE.get(zone.state, "")
+
+
+def unseen_for_lack_of_rights(zones: Sequence[ZoneReport]) -> list[str]:
+    """What OpenRGB has never listed, and on Windows cannot as an ordinary user."""
+    known = {zone.layout.kind for zone in zones}
+    return [name for kind, name in NEED_RIGHTS.items() if ON_WINDOWS and kind not in known]
 
 
 def list_headers(empty: Sequence[ZoneReport]) -> str:

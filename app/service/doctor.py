@@ -8,7 +8,14 @@ from app.automations.login import LoginStart
 from app.automations.registry import Automations
 from app.engine.engine import Engine
 from app.engine.policy import ALL_PER_DAY
-from app.lighting.remedies import EMPTY_HEADERS, NO_DEVICES, list_headers, remedy_for
+from app.lighting.remedies import (
+    EMPTY_HEADERS,
+    NO_DEVICES,
+    WINDOWS_RIGHTS,
+    list_headers,
+    remedy_for,
+    unseen_for_lack_of_rights,
+)
 from app.lighting.report import Report, State, Why, ZoneReport, counted
 from app.service.replies import Check, Described, Health, Particulars, Topic
 from app.storage.documents import Document
@@ -27,6 +34,13 @@ class Examiner:
             if empty := report.in_state(State.EMPTY):
                 yield Check(
                     Topic.DEVICES, "Empty headers", Health.PROBLEM, list_headers(empty), fix=EMPTY_HEADERS
+                )
+            if not report.no_devices and (unseen := unseen_for_lack_of_rights(report.zones)):
+                finding = (
+                    f"OpenRGB lists no {' and no '.join(unseen)}, which is right only if yours has no lights"
+                )
+                yield Check(
+                    Topic.DEVICES, "Administrator rights", Health.WARNING, finding, fix=WINDOWS_RIGHTS
                 )
         yield from self._file_checks(report)
         for job in self._automations.jobs():

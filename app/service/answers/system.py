@@ -5,6 +5,7 @@ from typing import assert_never
 from app import __version__
 from app.automations.login import LoginStart
 from app.automations.registry import Automations
+from app.automations.server import ServerStart
 from app.engine.engine import Engine
 from app.lighting.report import Report
 from app.service import requests
@@ -28,15 +29,12 @@ class SystemAnswers:
     ) -> None:
         self._role, self._engine, self._files = role, engine, files
         self._login, self._readback, self._doctor = automations.the(LoginStart), readback, doctor
+        self._server = automations.the(ServerStart)
         self.summonses = 0
 
     @property
     def can_start_server(self) -> bool:
-        from app.desktop import openrgb_program
-
-        connection = self._engine.roster.connection
-        down = bool(connection.problem) and not connection.silent
-        return down and connection.address[0] == "127.0.0.1" and bool(openrgb_program.find())
+        return self._server.can_start
 
     async def answer(self, request: requests.SystemRequest) -> Findings | Particulars | Launched | Done:
         match request:
@@ -56,9 +54,7 @@ class SystemAnswers:
             case requests.StartAtLogin(on):
                 self._login.switch(on)
             case requests.StartServer():
-                from app.desktop import openrgb_program
-
-                openrgb_program.start(self._engine.roster.connection.address[1])
+                self._server.start()
             case requests.Watching(watching):
                 self._engine.watched = watching
                 self._login.reconsider()

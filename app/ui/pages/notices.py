@@ -52,6 +52,7 @@ class Notices(QWidget):
         inputs = (
             self._failure,
             report.problem,
+            report.remedy,
             report.no_devices and not report.waiting,
             report.server,
             report.notes,
