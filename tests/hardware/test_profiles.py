@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 from msgspec.structs import replace
-from openrgb.utils import RGBColor
 
 from app.desktop import openrgb_profiles
 from app.errors import BadInput
@@ -36,25 +35,26 @@ def no_system_service(home, monkeypatch):
     monkeypatch.setattr(openrgb_profiles, "LINUX_SERVICE_FOLDER", home / "etc")
 
 
-async def test_a_profile_that_openrgb_saved_is_what_it_reported(openrgb, home):
+async def test_a_profile_that_openrgb_saved_holds_its_devices_and_colours(openrgb, home):
     openrgb.folder = home / ".config/OpenRGB"
-    openrgb.configure([stick(0x70), stick(0x71)], [KEYBOARD, HUB]).start()
-    link = await Link.connect("127.0.0.1", openrgb.port)
+    openrgb.configure([stick(0x70), stick(0x71)], [KEYBOARD, HUB])
+    look = ["--color", "102030,C08040", "--save-profile", "Café: red!"]
+    subprocess.run([*openrgb_command(), "--noautoconnect", "--config", openrgb.folder, *look], check=True)
+    link = await Link.connect("127.0.0.1", openrgb.start().port)
     await link.agree()
-    with openrgb.rival() as rival:
-        for number, device in enumerate(rival.devices):
-            device.set_colors([RGBColor(led, number, 200) for led in range(len(device.colors))])
-        reported = [await link.read(handle) for handle in await link.handles()]
-        while any(device.colours[2:3] not in (b"", b"\xc8") for device in reported):
-            reported = [await link.read(device.handle) for device in reported]
+    reported = [await link.read(handle) for handle in await link.handles()]
     link.close()
-    client = ["--client", openrgb.address, "--noautoconnect", "--nodetect", "--config", openrgb.folder]
-    subprocess.run([*openrgb_command(), *client, "--save-profile", "Café: red!"], check=True, timeout=20)
 
     saved = read_profile(openrgb_profiles.profiles()["Café: red!"].read_bytes())
 
+    assert len(saved) == 4
     assert saved == [
-        replace(device, handle=position, zones=tuple(replace(zone, matrix=()) for zone in device.zones))
+        replace(
+            device,
+            handle=position,
+            zones=tuple(replace(zone, matrix=()) for zone in device.zones),
+            colours=bytes.fromhex("102030" + "c08040" * len(device.colours))[: len(device.colours)],
+        )
         for position, device in enumerate(reported)
     ]
 
