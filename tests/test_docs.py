@@ -11,7 +11,9 @@ from PIL import Image
 from app.cli.parser import build_parser
 from app.desktop.places import find_places
 from app.lighting.rig import DeviceFacts, Identity, Rig, ZoneFacts
+from app.lighting.rules import Rule
 from app.storage.documents import read_document
+from app.storage.rules import read_rules
 from app.storage.settings import Settings
 from tests.support.product import holdlight
 
@@ -26,8 +28,15 @@ def test_the_settings_shown_are_all_of_them_and_the_defaults():
     shown = tomllib.loads(blocks("files.md", "toml")[0])
     sections = msgspec.structs.asdict(Settings())
     assert shown == {
-        name: part if name == "version" else msgspec.structs.asdict(part) for name, part in sections.items()
+        name: part if name in ("version", "rules") else msgspec.structs.asdict(part)
+        for name, part in sections.items()
     }
+
+
+def test_the_rules_shown_are_valid_and_have_every_key():
+    tables = tomllib.loads(blocks("scenes.md", "toml")[0])["rules"]
+    assert [each.problem for each in read_rules(tables)] == ["", ""]
+    assert {key for table in tables.values() for key in table} == set(Rule.__struct_fields__)
 
 
 def test_the_rig_shown_is_valid_and_has_every_key(home):

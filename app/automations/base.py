@@ -10,6 +10,7 @@ from app.automations.job import Job
 from app.desktop.places import Places
 from app.desktop.session import Session
 from app.engine.engine import Engine
+from app.engine.library import Library
 from app.engine.reporter import Reporter
 from app.engine.scenes import SceneKeeper
 from app.news import News
@@ -24,9 +25,11 @@ class Kind(StrEnum):
 
     SERVER = auto()
     WALLPAPER = auto()
+    ACCENT = auto()
     POWER = auto()
     IDLE = auto()
     NIGHT = auto()
+    RULES = auto()
     MOTION = auto()
     DRIFT = auto()
     HOTKEYS = auto()
@@ -51,6 +54,7 @@ class FiringLog:
 class Means:
     engine: Engine
     scenes: SceneKeeper
+    library: Library
     reporter: Reporter
     settings: Document[Settings]
     places: Places

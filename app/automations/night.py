@@ -1,38 +1,21 @@
-"""Night hours begin and end by the clock."""
-
-import asyncio
+"""Night hours cap the brightness and keep the warmth up."""
 
 from msgspec.structs import replace
 
-from app.automations.base import Automation, Kind, Means
+from app.automations.base import Kind
+from app.automations.clockwork import Clockwork
 from app.automations.job import Job
-from app.desktop.session import Session
-from app.engine.policy import Cause
+from app.lighting.hours import began
 from app.lighting.overlays import Night
 
 
-class NightHours(Automation):
+class NightHours(Clockwork):
     kind = Kind.NIGHT
 
-    def __init__(self, means: Means) -> None:
-        super().__init__(means)
-        self._news = asyncio.Event()
-        self._untold = False  # night has begun or ended, and the log does not say so yet
-
-    async def run(self, session: Session) -> None:
-        engine = self.means.engine
-        while True:
-            self.catch_up()
-            if self._untold:
-                self._untold = False
-                change = "Night began" if engine.look.night else "Night ended"
-                await engine.settled()
-                self.means.log.fired(self.kind, f"{change}: {self.means.reporter.report.summary}")
-            else:
-                await engine.clock.wait(self._news, engine.clock.to_next_minute())
-
-    def reconsider(self) -> None:
-        self.catch_up()
+    @property
+    def in_use(self) -> bool:
+        hours = self.settings.night
+        return hours.enabled and hours.start != hours.end
 
     def jobs(self) -> list[Job]:
         hours = self.settings.night
@@ -46,17 +29,12 @@ class NightHours(Automation):
         return [job]
 
     def catch_up(self) -> None:
-        engine, hours = self.means.engine, self.settings.night
-        wanted = None
-        if hours.enabled:
+        engine, hours, night = self.means.engine, self.settings.night, None
+        if self.in_use:
             engine.clock.check_time_zone()
-            wanted = (
-                Night(hours.brightness, hours.warmth) if hours.covers(engine.clock.now().time()) else None
-            )
-        if wanted == engine.look.night:
-            return
-        if not engine.roster.listed:
-            engine.set_look(night=wanted)  # each device gets it as it arrives
-        elif engine.overlay(Cause.AUTOMATIC, night=wanted):
-            self._untold = True
-            self._news.set()
+            if dusk := began(hours.start, hours.end, engine.clock.now()):
+                # New limits in the settings are a new start, too.
+                key = f"{dusk:%Y-%m-%d} {hours.brightness} {hours.warmth}"
+                night = Night(key, until=hours.end, brightness=hours.brightness, warmth=hours.warmth)
+        if self.means.scenes.lay_night(night) and engine.roster.listed:
+            self.tell(self.kind, "Night began" if night else "Night ended")

@@ -4,8 +4,11 @@ from typing import TypeVar, assert_never
 
 from msgspec.structs import replace
 
+from app.automations.accent import AccentFollower
 from app.automations.base import Automation, Kind, Means
+from app.automations.clockwork import Clockwork
 from app.automations.drift import DriftWatch
+from app.automations.follower import Follower
 from app.automations.hotkeys import Hotkeys
 from app.automations.idle import IdleWatch
 from app.automations.job import Job
@@ -13,9 +16,11 @@ from app.automations.login import LoginStart
 from app.automations.motion import Animator
 from app.automations.night import NightHours
 from app.automations.power import PowerWatch
+from app.automations.rules import RuleKeeper
 from app.automations.server import ServerStart
 from app.automations.wallpaper import WallpaperFollower
 from app.desktop.session import Session
+from app.lighting.scene import Feed
 
 A = TypeVar("A", bound=Automation)
 
@@ -24,10 +29,14 @@ def _make(kind: Kind, means: Means) -> Automation:
     match kind:
         case Kind.WALLPAPER:
             return WallpaperFollower(means)
+        case Kind.ACCENT:
+            return AccentFollower(means)
         case Kind.POWER:
             return PowerWatch(means)
         case Kind.NIGHT:
             return NightHours(means)
+        case Kind.RULES:
+            return RuleKeeper(means)
         case Kind.MOTION:
             return Animator(means)
         case Kind.DRIFT:
@@ -51,6 +60,15 @@ class Automations:
 
     def the(self, wanted: type[A]) -> A:
         return next(each for each in self._all if isinstance(each, wanted))
+
+    def follower(self, feed: Feed) -> Follower:
+        return next(each for each in self._all if isinstance(each, Follower) and each.feed is feed)
+
+    def catch_up(self) -> None:
+        """With the clock, ahead of a request that must not go by a minute that is over."""
+        for each in self._all:
+            if isinstance(each, Clockwork):
+                each.catch_up()
 
     def start(self, session: Session) -> None:
         self._means.news.subscribe(self._look_again)

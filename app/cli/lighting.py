@@ -9,24 +9,20 @@ from app.cli import choices
 from app.cli.asking import ask, edit_status, show
 from app.cli.output import print_json, say
 from app.cli.styled import print_table
-from app.cli.typed_values import colours_to_apply
+from app.cli.typed_values import Step, colours_to_apply
 from app.errors import BadInput
 from app.lighting.change import Change
 from app.lighting.styles import Across, Motion
-from app.service.replies import Outcome, SceneList
+from app.service.replies import Outcome
 from app.service.requests import (
     HISTORY_LINES,
     SNOOZE_MINUTES,
     Apply,
     Asks,
-    DeleteScene,
     History,
     Pause,
-    RecoverScene,
     Redo,
     Restore,
-    SaveScene,
-    Scenes,
     Snooze,
     Status,
     Undo,
@@ -39,12 +35,13 @@ def apply(arguments: Namespace) -> int:
     if "" in (arguments.image, arguments.scene, *arguments.colours):
         raise BadInput("An empty word names no colour, picture or scene. Is a shell variable unset?")
     zones = tuple(arguments.zone) or (("keyboard",) if arguments.keys else ())
+    step = arguments.brightness if isinstance(arguments.brightness, Step) else None
     request = Apply(
         Change(
             zones=zones,
             colours=colours_to_apply(arguments.colours),
             power=arguments.power,
-            brightness=arguments.brightness,
+            brightness=None if step else arguments.brightness,
             warmth=arguments.warmth,
             saturation=arguments.saturation,
             follow=arguments.follow,
@@ -59,20 +56,22 @@ def apply(arguments: Namespace) -> int:
         scene=arguments.scene or "",
         revision=arguments.revision,
         author=AUTHOR,
+        brightness_step=step.by if step else None,
+        toggle=arguments.toggle,
     )
     declares_nothing = request == Apply(Change(zones), author=AUTHOR)
-    return _declare(arguments, Restore(zones, resend=True) if declares_nothing else request)
+    return declare(arguments, Restore(zones, resend=True) if declares_nothing else request)
 
 
 def undo(arguments: Namespace) -> int:
-    return _declare(arguments, Undo(AUTHOR))
+    return declare(arguments, Undo(AUTHOR))
 
 
 def redo(arguments: Namespace) -> int:
-    return _declare(arguments, Redo(AUTHOR))
+    return declare(arguments, Redo(AUTHOR))
 
 
-def _declare(arguments: Namespace, request: Asks[Outcome]) -> int:
+def declare(arguments: Namespace, request: Asks[Outcome]) -> int:
     reply = ask(arguments, request)
     show(arguments, reply)
     if reply.report.protocol is None and reply.report.revision:
@@ -84,33 +83,6 @@ def status(arguments: Namespace) -> int:
     reply = ask(arguments, Status(tuple(arguments.zone)))
     show(arguments, reply)
     return reply.exit_status
-
-
-def scene(arguments: Namespace) -> int:
-    if "" in (arguments.name, arguments.save, arguments.delete, arguments.recover):
-        raise BadInput("A scene needs a name.")
-    if arguments.name:
-        return _declare(arguments, Apply(scene=arguments.name, author=AUTHOR))
-    reply = ask(arguments, _about_scenes(arguments))
-    if reply.message:
-        say(reply.message)
-    if arguments.json:
-        print_json({"scenes": reply.scenes, "recoverable": reply.recoverable})
-    elif not reply.message:
-        from app.cli.table import swatches
-
-        print_table(("Scene", "Palette"), ((name, swatches(s.palette)) for name, s in reply.scenes.items()))
-        if reply.recoverable:
-            say(f"`holdlight scene --recover NAME` brings back: {', '.join(reply.recoverable)}.")
-    return 0
-
-
-def _about_scenes(arguments: Namespace) -> Asks[SceneList]:
-    if arguments.save:
-        return SaveScene(arguments.save)
-    if arguments.delete:
-        return DeleteScene(arguments.delete)
-    return RecoverScene(arguments.recover) if arguments.recover else Scenes()
 
 
 def history(arguments: Namespace) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from app import __version__
 from app.cli import choices
-from app.cli.typed_values import Parser, level, minutes, signed_level, white_balance
+from app.cli.typed_values import Parser, level, level_or_step, minutes, signed_level, white_balance
 from app.lighting.levels import PERCENT, SATURATION, WARMTH
 from app.lighting.styles import Across, Motion
 
@@ -42,6 +42,7 @@ def build_parser() -> ArgumentParser:
         return added
 
     _lighting(command)
+    _scenes(command)
     _rig(command)
     _others(command)
     return parser
@@ -54,12 +55,14 @@ def _lighting(command: Command) -> None:
         "--zone", action="append", default=[], metavar="Z", help=f"only {ZONE_HELP}; repeatable"
     )
     apply.add_argument("--image", metavar="FILE", help="take the palette from a picture")
-    apply.add_argument("--wallpaper", action="store_true", help="take the palette from the wallpaper")
+    apply.add_argument("--wallpaper", action="store_true", help="follow the wallpaper")
     apply.add_argument("--scene", metavar="NAME", help="switch to a named scene")
     apply.add_argument(
         "--revision", type=int, metavar="N", help="go back to a revision; 0 is before Holdlight"
     )
-    apply.add_argument("--brightness", type=level, metavar="N", help=f"{PERCENT}")
+    apply.add_argument(
+        "--brightness", type=level_or_step, metavar="N", help=f"{PERCENT}, or a step: +10, -10"
+    )
     apply.add_argument("--warmth", type=signed_level, metavar="N", help=f"{WARMTH}")
     apply.add_argument(
         "--saturation", type=level, metavar="N", help=f"{SATURATION}; 100 leaves colours as they are"
@@ -67,6 +70,7 @@ def _lighting(command: Command) -> None:
     power = apply.add_mutually_exclusive_group()
     power.add_argument("--on", dest="power", action="store_const", const=True, help="lights on")
     power.add_argument("--off", dest="power", action="store_const", const=False, help="lights off")
+    power.add_argument("--toggle", action="store_true", help="off if they are on, and else on")
     apply.add_argument(
         "--follow", action="store_true", help="drop zones' own choices, so they follow the palette"
     )
@@ -81,12 +85,6 @@ def _lighting(command: Command) -> None:
     command("watch", "resident:watch", "run with no window; print the table, then a line per event")
     command("undo", "lighting:undo", "step back one revision")
     command("redo", "lighting:redo", "bring back what undo took away")
-    scene = command("scene", "lighting:scene", "list, switch to, save, delete or recover named scenes")
-    action = scene.add_mutually_exclusive_group()
-    action.add_argument("name", nargs="?", metavar="NAME", help="switch to this scene")
-    action.add_argument("--save", metavar="NAME", help="save what is declared now")
-    action.add_argument("--delete", metavar="NAME", help="delete a saved scene")
-    action.add_argument("--recover", metavar="NAME", help="bring back a scene that was deleted or replaced")
     history = command("history", "lighting:history", "list revisions, drift and chat turns, newest first")
     history.add_argument("--limit", type=int, default=30, metavar="N", help="lines to show (default: 30)")
     command("pause", "lighting:pause", "stop every automatic write")
@@ -99,6 +97,25 @@ def _lighting(command: Command) -> None:
         default=60,
         metavar="MINUTES",
         help="or 2h; default: 60; 0 ends it",
+    )
+
+
+def _scenes(command: Command) -> None:
+    scene = command("scene", "scenes:scene", "list, switch to, save, rename or delete named scenes")
+    action = scene.add_mutually_exclusive_group()
+    action.add_argument("name", nargs="?", metavar="NAME", help="switch to this scene")
+    for option, step, way in (("--next", 1, "after"), ("--previous", -1, "before")):
+        summary = f"switch to the one {way} the active one"
+        action.add_argument(option, dest="step", action="store_const", const=step, help=summary)
+    action.add_argument("--save", metavar="NAME", help="save what is declared now")
+    action.add_argument("--capture", metavar="NAME", help="save what OpenRGB shows now")
+    action.add_argument("--from-profile", metavar="PROFILE", help="save an OpenRGB profile, by name or file")
+    action.add_argument("--rename", nargs=2, metavar=("NAME", "NEW"), help="rename a saved scene")
+    action.add_argument("--delete", metavar="NAME", help="delete a saved scene")
+    action.add_argument("--recover", metavar="NAME", help="bring back a scene that was deleted or replaced")
+    rules = command("rules", "scenes:rules", "list the rules of settings.toml")
+    rules.add_argument(
+        "--not-now", action="store_true", help="set the one in force aside until it next begins"
     )
 
 

@@ -54,7 +54,7 @@ def zone(arguments: Namespace) -> int:
     show(arguments, reply)
     if not arguments.json:
         for each in reply.scoped.zones:
-            say(_facts(each.layout, reply.report.scene))
+            say(_facts(each.layout, reply.report.shown))
     return edit_status(reply)
 
 

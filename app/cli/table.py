@@ -29,11 +29,13 @@ def print_report(report: Report) -> None:
         print_table(("Zone", "Declared", "OpenRGB reports", "State"), map(_row, zones))
     if any(zone.layout.unchecked for zone in zones):
         print_lines(Styled(("? not checked by eye: see holdlight zone --help", "dim")))
-    scene = f"revision {report.revision}: {report.scene.describe()}" if report.revision else ""
+    scene = f"revision {report.revision}: {report.shown.describe()}" if report.revision else ""
+    overlay = report.overlays.describe()
     extras = (
         "demo" if report.demo else "",
         "paused" if report.paused else "",
-        report.overlays.describe().lower(),
+        overlay[:1].lower() + overlay[1:],
+        f"scene {report.active}" if report.active else "",
         scene,
     )
     headline = (f"{report.state.glyph} {report.summary}", STYLES.get(report.state, ""))

@@ -7,7 +7,7 @@ from argparse import Action, ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from app.bundled import resource
 from app.cli.output import print_json, say
@@ -22,6 +22,7 @@ DURATION = re.compile(
 OPTION_FOR = {
     "on": "--on",
     "off": "--off",
+    "toggle": "--toggle",
     "wallpaper": "--wallpaper",
     "follow": "--follow",
     "image": "--image FILE",
@@ -30,9 +31,9 @@ OPTION_FOR = {
     "zone": "--zone Z",
     "effect": "--effect NAME --zone Z",
     "brightness": "--brightness N",
-    "brighter": "--brightness N",
+    "brighter": "--brightness +10",
     "dim": "--brightness N",
-    "dimmer": "--brightness N",
+    "dimmer": "--brightness -10",
     "warmth": "--warmth N",
     "warmer": "--warmth N",
     "cooler": "--warmth N",
@@ -88,6 +89,15 @@ def level(text: str) -> int:
     if text.strip().startswith("+"):
         raise ArgumentTypeError(f"{text!r} reads as a step, but a level is absolute: write {percent}%.")
     return percent
+
+
+class Step(NamedTuple):
+    by: int
+
+
+def level_or_step(text: str) -> int | Step:
+    percent = signed_level(text)
+    return Step(percent) if text.strip().startswith(("+", "-", "−")) else percent
 
 
 def minutes(text: str) -> int:

@@ -4,5 +4,5 @@
 def on_battery() -> bool:
     import psutil
 
-    battery = psutil.sensors_battery()  # type: ignore[no-untyped-call]
+    battery = psutil.sensors_battery()
     return battery is not None and battery.power_plugged is False

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 OnPowerEvent = Callable[[PowerEvent], Awaitable[None]]
 OnPowerStatus = Callable[[str, bool, str], None]
+OnAccent = Callable[[str, str], None]  # the colour, or else why there is none
 OnWallpaper = Callable[["Wallpaper"], None]
 
 
@@ -25,6 +26,18 @@ async def follow_wallpaper(on_change: OnWallpaper, named: Path | None, monitor: 
     await wallpaper.follow_wallpaper(on_change, named, monitor)
 
 
+async def current_wallpaper(named: Path | None, monitor: str) -> "Wallpaper":
+    from app.desktop import wallpaper
+
+    return await wallpaper.current_wallpaper(named, monitor)
+
+
+async def follow_accent(on_change: OnAccent) -> None:
+    from app.desktop import accent
+
+    await accent.follow_accent(on_change)
+
+
 @dataclass(frozen=True)
 class Session:
     notifier: Notifier | None = None
@@ -32,6 +45,8 @@ class Session:
     on_battery: Callable[[], bool] = on_battery
     watch_power: Callable[[OnPowerEvent, OnPowerStatus], Awaitable[None]] = watch_power
     watch_away: Callable[[Sign, Tell], Coroutine[None, None, None]] = watch_away
+    current_wallpaper: Callable[[Path | None, str], Awaitable["Wallpaper"]] = current_wallpaper
+    follow_accent: Callable[[OnAccent], Coroutine[None, None, None]] = follow_accent
     follow_wallpaper: Callable[[OnWallpaper, Path | None, str], Coroutine[None, None, None]] = (
         follow_wallpaper
     )

@@ -4,9 +4,8 @@ import time
 
 from msgspec.structs import replace
 
-from app.lighting.choice import FOLLOW, AsFound, as_found
+from app.lighting.captured import zones_as_found
 from app.lighting.device import Device
-from app.lighting.refs import Ref
 from app.lighting.scene import Scene, Source
 from app.storage.journal import Journal, Revision
 
@@ -30,11 +29,7 @@ class LightingBefore:
                     undo_to=None,
                     scene=Scene(source=Source("before")),
                 )
-                found = {
-                    Ref(key, zone.key).id: FOLLOW.showing(AsFound(as_found(device, zone)))
-                    for zone in device.zones
-                    if zone.slots
-                }
+                found = zones_as_found(key, device)
                 journal.put(replace(earlier, scene=replace(earlier.scene, zones=earlier.scene.zones | found)))
             journal.remember("seen_before", self._seen | {key})
         self._seen.add(key)  # even if it could not be saved: the next readback is our own doing

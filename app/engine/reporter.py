@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from app.engine.engine import Engine
+from app.engine.library import Library
 from app.engine.scenes import SceneKeeper
 from app.engine.server_remedy import server_remedy
 from app.engine.zone_reporter import ZoneReporter
-from app.lighting.overlays import Overlays
+from app.lighting.named_scenes import Active
 from app.lighting.report import Report
 from app.news import News
 
@@ -16,6 +19,7 @@ class Reporter:
         self,
         engine: Engine,
         scenes: SceneKeeper,
+        library: Library,
         news: News,
         *,
         demo: bool,
@@ -23,7 +27,7 @@ class Reporter:
     ) -> None:
         """`notes` gives the problems that the engine does not know of."""
         self._engine, self._scenes, self._news = engine, scenes, news
-        self._demo, self._notes = demo, notes
+        self._library, self._demo, self._notes = library, demo, notes
         self._zones = ZoneReporter(engine)
         self._latest: tuple[int, Report] | None = None
 
@@ -32,6 +36,10 @@ class Reporter:
         if not self._latest or self._latest[0] != self._news.edition:
             self._latest = self._news.edition, self._gather()
         return self._latest[1]
+
+    def _active(self) -> Active | None:
+        scene = self._scenes.overlays.by_day(self._scenes.scene)
+        return self._library.known().active_in(scene) if scene.name else None
 
     def _gather(self) -> Report:
         engine, roster, current = self._engine, self._engine.roster, self._scenes.current
@@ -48,6 +56,7 @@ class Reporter:
         )
         return Report(
             scene=self._scenes.scene,
+            active=self._active(),
             revision=current.number if current else None,
             zones=zones,
             server=":".join(map(str, connection.address)),
@@ -58,7 +67,7 @@ class Reporter:
             last_read=self._zones.last_read,
             paused=engine.paused,
             demo=self._demo,
-            overlays=Overlays(night=engine.look.night, absence=engine.dark_for),
+            overlays=replace(self._scenes.overlays, absence=engine.dark_for),
             unreadable=len(connection.unreadable),
             questions=tuple(roster.questions.values()),
             notes=tuple(filter(None, notes)),

@@ -1,4 +1,4 @@
-"""Declares scenes: each different one is a numbered revision, saved before anything is written."""
+"""Keeps the owner's scene as numbered revisions, and gives the engine that scene under its overlays."""
 
 import time
 from collections.abc import Sequence
@@ -8,16 +8,13 @@ from msgspec.structs import replace
 
 from app.engine.engine import OWNER, Engine
 from app.engine.policy import Cause
-from app.errors import BadInput, unknown
-from app.lighting.change import Change, changed
-from app.lighting.choice import AsFound, Effect
-from app.lighting.modes import named
-from app.lighting.refs import Ref
-from app.lighting.scene import Scene, Source
+from app.errors import BadInput
+from app.lighting.overlays import Night, Overlays, RuleInForce
+from app.lighting.scene import Feed, Palette, Scene
 from app.storage.journal import Revision
 
 PRUNE_EVERY = 100
-UNDONE_KEY = "undone"
+UNDONE_KEY, ASIDE_KEY = "undone", "rules_set_aside"
 
 
 class Undone(Struct, frozen=True):
@@ -32,6 +29,10 @@ class SceneKeeper:
         self._engine, self._journal = engine, engine.journal
         self.current: Revision | None = None
         self._undone = Undone()
+        self.overlays = Overlays()  # without any absence, which is the engine's
+        self.rules: tuple[RuleInForce, ...] = ()  # all whose conditions hold, the top one last
+        self.set_aside = self._journal.recall(ASIDE_KEY, frozenset[str], frozenset())  # their keys
+        self.feeds: dict[Feed, Palette] = {}  # the latest of each that is known
         self.reload()
 
     @property
@@ -46,7 +47,7 @@ class SceneKeeper:
         """For when the journal's revisions have been rewritten."""
         self.current = self._journal.latest()
         self._undone = self._journal.recall(UNDONE_KEY, Undone, Undone())
-        self._engine.set_look(scene=self.scene)
+        self._show()
 
     def declare(
         self,
@@ -57,42 +58,51 @@ class SceneKeeper:
         returning_to: Revision | None = None,
         redoable: tuple[int, ...] = (),
     ) -> None:
-        """Reconciles the devices with these keys, or all, and any other that the scene changes."""
+        """Saves it, then reconciles the devices with these keys, or all, and any other that it changes."""
         self._journal.database.follow_file()  # a backup in its place may have used the next number
-        if returning_to or not scene.same_look(self.scene):
-            last = self.current.number if self.current else 0
-            undo_to = returning_to.undo_to if returning_to else last
-            revision = Revision(number=last + 1, at=time.time(), author=author, undo_to=undo_to, scene=scene)
-            self._journal.put(revision)
-            self.current, self._undone = revision, Undone(revision.number, redoable)
-            if redoable:
-                with self._journal.best_effort():
-                    self._journal.remember(UNDONE_KEY, self._undone)
-            if revision.number % PRUNE_EVERY == 0:
-                self._journal.prune()
+        scene = self.overlays.tidied(scene)
+        if returning_to or not scene.same_look(self.overlays.tidied(self.scene)):
+            self._add_revision(scene, author, returning_to, redoable)
+        else:
+            self.relabel(scene)
         if keys is None:
-            self._engine.set_look(scene=self.scene, preview=None)
+            self._show(preview=None)
         else:
             with self._engine.retargeting(cause):
-                self._engine.set_look(scene=self.scene, preview=None)
+                self._show(preview=None)
         self._engine.enqueue(cause, keys)
 
-    def after(self, start: Scene, change: Change, refs: Sequence[Ref], source: Source) -> Scene:
-        """The scene that a change leads to, checked against the rig."""
-        if isinstance(change.shows, Effect):
-            change = replace(
-                change, shows=replace(change.shows, name=self._effect_name(change.shows.name, refs))
-            )
-        scene = changed(start, change, refs=refs, stage=self._engine.stage, source=source)
-        if scene.palette or not (scene.power or refs):
-            return scene
-        if change.power and not change.zones and (not start.power or not scene.zones):
-            return self._lit_again(scene)
-        shown = [scene.choice(ref) for ref in refs] if refs else scene.zones.values()
-        as_it_was = change == Change() and any(isinstance(choice.shows, AsFound) for choice in shown)
-        if not as_it_was and not any(choice.stands_alone for choice in shown):
-            raise BadInput("No colours are declared yet. Give some, as in: holdlight apply orange blue")
-        return scene
+    def relabel(self, scene: Scene) -> None:
+        """The same look under another name is no step for Undo."""
+        if self.current and scene.chosen != self.scene.chosen:
+            revision = replace(self.current, scene=scene)
+            self._journal.put(revision)
+            self.current = revision
+            self._show()
+
+    def lay_night(self, night: Night | None) -> bool:
+        """These two say whether that changed what is in force. During a pause nothing does."""
+        return self._lay(replace(self.overlays, night=night), Cause.AUTOMATIC)
+
+    def lay_rules(self, rules: tuple[RuleInForce, ...], cause: Cause = Cause.AUTOMATIC) -> bool:
+        self.rules, before = rules, self.overlays.rule
+        top = next((rule for rule in reversed(rules) if rule.key not in self.set_aside), None)
+        if before and before.look is None and cause is Cause.AUTOMATIC and not self._engine.paused:
+            cause = Cause.RETURN  # our own darkness always ends
+        return self._lay(replace(self.overlays, rule=top), cause)
+
+    def set_rules_aside(self, rules: Sequence[RuleInForce]) -> None:
+        """Until each next begins."""
+        self.set_aside = frozenset(rule.key for rule in self.rules if rule.key in self.set_aside)
+        self.set_aside |= {rule.key for rule in rules}
+        with self._journal.best_effort():
+            self._journal.remember(ASIDE_KEY, self.set_aside)
+        self.lay_rules(self.rules, Cause.REQUEST)
+
+    def fed(self, scene: Scene) -> Scene:
+        """With the latest palette of what it follows."""
+        palette = self.feeds.get(scene.follows) if scene.follows else None
+        return scene.with_palette(*palette) if palette else scene
 
     def drop_choices(self, ids: Sequence[str]) -> None:
         """Of forgotten zones, so that a later device with the same id does not inherit them."""
@@ -107,35 +117,47 @@ class SceneKeeper:
         latest = f"The latest is {self.current.number}." if self.current else "Nothing is declared yet."
         raise BadInput(f"The history holds no revision {number}. {latest}")
 
+    def brought_back(self, revision: Revision) -> Scene:
+        """What it follows may have moved on while another scene held."""
+        return revision.scene if revision.scene.follows == self.scene.follows else self.fed(revision.scene)
+
     def undo(self, author: str) -> None:
         number = self.current.undo_to if self.current else None
         earlier = None if number is None else self._journal.revision(number)
         if self.current is None or earlier is None:
             raise BadInput("There is nothing earlier to go back to.")
         redoable = (*self.redoable, self.current.number)
-        self.declare(earlier.scene, f"{author} (undo)", returning_to=earlier, redoable=redoable)
+        self.declare(self.brought_back(earlier), f"{author} (undo)", returning_to=earlier, redoable=redoable)
 
     def redo(self, author: str) -> None:
         undone = self._journal.revision(self.redoable[-1]) if self.redoable else None
         if undone is None:
             raise BadInput("There is nothing to redo. Redo brings back what Undo has just taken away.")
-        self.declare(undone.scene, f"{author} (redo)", returning_to=undone, redoable=self.redoable[:-1])
+        scene = self.brought_back(undone)
+        self.declare(scene, f"{author} (redo)", returning_to=undone, redoable=self.redoable[:-1])
 
-    def _lit_again(self, scene: Scene) -> Scene:
-        """On, with no palette: the lighting from before Holdlight where it is known, and else white."""
-        before = self._journal.revision(0)
-        return replace(
-            scene, palette=("#ffffff",), zones=(before.scene.zones if before else {}) | scene.zones
-        )
+    def _add_revision(
+        self, scene: Scene, author: str, returning_to: Revision | None, redoable: tuple[int, ...]
+    ) -> None:
+        last = self.current.number if self.current else 0
+        undo_to = returning_to.undo_to if returning_to else last
+        revision = Revision(number=last + 1, at=time.time(), author=author, undo_to=undo_to, scene=scene)
+        self._journal.put(revision)
+        self.current, self._undone = revision, Undone(revision.number, redoable)
+        if redoable:
+            with self._journal.best_effort():
+                self._journal.remember(UNDONE_KEY, self._undone)
+        if revision.number % PRUNE_EVERY == 0:
+            self._journal.prune()
 
-    def _effect_name(self, typed: str, refs: Sequence[Ref]) -> str:
-        for ref in refs:
-            if ref.part:
-                raise BadInput("An effect runs on a whole zone, not on a part of one.")
-            lane, zone = self._engine.roster.find(ref)
-            if lane and zone:
-                offered = (*zone.modes, *lane.device.modes)
-                if (mode := named(offered, typed)) is None:
-                    raise unknown(f"effect for {lane.device.name}:", typed, (mode.name for mode in offered))
-                typed = mode.name
-        return typed
+    def _lay(self, overlays: Overlays, cause: Cause) -> bool:
+        engine = self._engine
+        if overlays == self.overlays or (engine.roster.listed and not engine.admits(cause)):
+            return False
+        with engine.retargeting(cause):  # a device that is not listed yet gets it as it arrives
+            self.overlays = overlays
+            self._show()
+        return True
+
+    def _show(self, **more: object) -> None:
+        self._engine.set_look(scene=self.overlays.over(self.scene), **more)

@@ -70,8 +70,7 @@ def changed(scene: Scene, change: Change, *, refs: Sequence[Ref], stage: Stage, 
         scene = scene.with_palette(colours, source, change.shares)
     if change.power is None and not colours:
         return scene
-    in_step = {id: replace(choice, lit=False) for id, choice in scene.zones.items()}
-    return replace(scene, power=change.power is not False, zones=_own(in_step))
+    return scene.switched(on=change.power is not False)
 
 
 def _keys_changed(

@@ -54,7 +54,7 @@ class Effect(_Kind, frozen=True):
 
 
 class AsFound(_Kind, frozen=True):
-    """As it was before Holdlight."""
+    """As OpenRGB had it: before Holdlight, or when a scene was made from it."""
 
     found: Found
 
@@ -105,7 +105,7 @@ def _words(shows: Shows) -> list[str]:
         case Effect(name, speed, tint):
             return [name if speed is None else f"{name} at speed {speed}", *_words(tint)]
         case AsFound():
-            return ["as before Holdlight"]
+            return ["as OpenRGB had it"]
     assert_never(shows)
 
 

@@ -51,6 +51,10 @@ def filled_in(mode: Mode, *, speed: int | None = None, brightness: float = 100) 
     )
 
 
+def dimmed(mode: Mode, percent: float) -> Mode:
+    return replace(mode, brightness=_along(mode.brightness_min, mode.brightness, percent))
+
+
 def holding(mode: Mode, colours: list[bytes]) -> Mode:
     """The mode with these colours, repeated or cut to a number that it takes."""
     count = min(max(1, mode.colours_min, min(len(colours), mode.colours_max)), 1024)

@@ -1,37 +1,119 @@
-"""What lies over the scene for a while, without changing it."""
+"""What lies over the scene for a while, without changing it: a rule's scene, night hours, an absence."""
+
+from collections.abc import Callable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.absence import Reason
-from app.lighting.levels import Level, Levels, Span
+from app.lighting.change import Change
+from app.lighting.levels import Level
+from app.lighting.named_scenes import NamedScene
+from app.lighting.scene import Meanwhile, Scene
+
+NIGHTLY = (Level.BRIGHTNESS, Level.WARMTH)
+NOTHING_MEANWHILE = Meanwhile()
 
 
 class Night(Struct, frozen=True):
+    key: str  # tells this night from any other
+    until: str
     brightness: int  # at most
     warmth: int  # at least
 
-    def limit(self, levels: Levels) -> Levels:
-        return replace(
-            levels, brightness=min(levels.brightness, self.brightness), warmth=max(levels.warmth, self.warmth)
-        )
 
-    def span(self, level: Level, by_day: Span) -> Span:
-        """The values of a level that make a difference."""
-        lowest, highest = (self.limit(replace(Levels(), **{level: end})).of(level) for end in by_day)
-        return Span(round(lowest), round(highest))
+class RuleInForce(Struct, frozen=True):
+    key: str  # tells this time that it applies from any other
+    name: str
+    lasts: str  # such as "until 07:00"
+    look: NamedScene | None  # None is dark
+
+    def describe(self) -> str:
+        return f"{self.look.name if self.look else 'Lights off'} {self.lasts}, by the rule {self.name}"
 
 
 class Overlays(Struct, frozen=True):
+    """From the bottom up."""
+
+    rule: RuleInForce | None = None
     night: Night | None = None
     absence: Reason | None = None
 
     @property
     def any(self) -> bool:
-        return bool(self.night or self.absence)
+        return bool(self.rule or self.night or self.absence)
 
     def describe(self) -> str:
-        """The one on top."""
+        """The one that the owner would notice first."""
         if self.absence:
             return self.absence.describe()
+        if self.rule:
+            return self.rule.describe()
         return "Night hours" if self.night else ""
+
+    def by_day(self, own: Scene) -> Scene:
+        """The owner's scene, or what a rule shows instead. No rule turns on lights that they turned off."""
+        rule, edited = self.rule, self.meanwhile(own).scene
+        if rule and rule.look is None:
+            return edited or own.switched(on=False)
+        if rule is None or rule.look is None or not own.power:
+            return own
+        scene = rule.look.over(own)
+        return replace(edited, palette=scene.palette, shares=scene.shares) if edited else scene
+
+    def over(self, own: Scene) -> Scene:
+        """What the lights show, but for an absence."""
+        scene = self.by_day(own)
+        if night := self.night:
+            tonight = self.meanwhile(own)
+            brightness = min(scene.brightness, night.brightness)
+            scene = replace(
+                scene,
+                brightness=brightness if tonight.brightness is None else tonight.brightness,
+                warmth=max(scene.warmth, night.warmth) if tonight.warmth is None else tonight.warmth,
+            )
+        return replace(scene, meanwhile=None) if scene.meanwhile else scene
+
+    def to_save(self, own: Scene) -> Scene:
+        """What "this scene" means: neither the night's levels nor a rule's darkness belong to it."""
+        return self.by_day(own) if self.rule and self.rule.look else own
+
+    def meanwhile(self, own: Scene) -> Meanwhile:
+        """The edits that were made for overlays that are still in force."""
+        kept = own.meanwhile or NOTHING_MEANWHILE
+        if kept.night and not (self.night and self.night.key == kept.night):
+            kept = Meanwhile(rule=kept.rule, scene=kept.scene)
+        if kept.rule and not (self.rule and self.rule.key == kept.rule):
+            kept = replace(kept, rule="", scene=None)
+        return kept
+
+    def tidied(self, own: Scene) -> Scene:
+        return _with(own, self.meanwhile(own)) if own.meanwhile else own
+
+    def give_way_to(self, change: Change) -> bool:
+        """Whether a change is a new choice of look, for which rules are set aside."""
+        if self.rule is None or change.zones:
+            return False
+        return bool(change.colours or (change.power and self.rule.look is None))
+
+    def edited(self, own: Scene, change: Change, edit: Callable[[Scene, Change], Scene]) -> Scene:
+        """The owner's scene after a change, of which each overlay takes the part that is for its duration."""
+        meanwhile = self.meanwhile(own)
+        if self.night and not change.zones:
+            levels = {level.value: value for level, value in change.levels.items() if level in NIGHTLY}
+            if levels:
+                edit(own, change)  # refuses what is out of range
+                meanwhile = replace(meanwhile, night=self.night.key, **levels)
+                change = replace(change, **dict.fromkeys(levels))
+        if self.rule and change.power is not None and not change.zones:
+            own, change = edit(own, Change(power=change.power)), replace(change, power=None)
+        if self.rule is None or not (own.power if self.rule.look else change.zones):
+            return _with(edit(own, change), meanwhile)
+        before = replace(self.by_day(own), meanwhile=None)
+        if (after := edit(before, change)) != before:
+            meanwhile = replace(meanwhile, rule=self.rule.key, scene=after)
+        return _with(own, meanwhile)
+
+
+def _with(scene: Scene, meanwhile: Meanwhile) -> Scene:
+    return replace(scene, meanwhile=None if meanwhile == NOTHING_MEANWHILE else meanwhile)

@@ -5,10 +5,11 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from app.colour.led import split_leds
-from app.lighting import movement
-from app.lighting.choice import AsFound, Effect, Pinned, Slot, WholePalette, own_colours
-from app.lighting.device import Device, Zone
+from app.colour.led import as_seen, split_leds
+from app.lighting import modes, movement
+from app.lighting.choice import AsFound, Effect, Found, Pinned, Slot, WholePalette, own_colours
+from app.lighting.device import Device, Mode, Zone
+from app.lighting.levels import NEUTRAL
 from app.lighting.movement import Movement, Track
 from app.lighting.parts import Stretch, stretches
 from app.lighting.pieces import Piece, points_in
@@ -77,14 +78,30 @@ class Painter:
         return own_colours(tint) or palette
 
     def tone(self, in_force: InForce | None = None, full_brightness: bool = False) -> Tone:
-        night, outer = self._look.night, self._scene.levels
-        levels = (in_force or self._whole).levels.within(night.limit(outer) if night else outer)
+        levels = (in_force or self._whole).levels.within(self._scene.levels)
         return Tone(
             brightness=100 if full_brightness else levels.brightness * self._facts.brightness / 100,
             warmth=levels.warmth,
             saturation=levels.saturation,
             calibration=self._facts.calibration(self._zone.key),
         )
+
+    def retoned(self, found: Found) -> Found:
+        """Lighting that OpenRGB had, at the scene's levels. It already allows for its device's brightness."""
+        levels = self._whole.levels.within(self._scene.levels)
+        if levels == NEUTRAL:
+            return found
+        tone = replace(self.tone(), brightness=levels.brightness)
+
+        def toned(frame: bytes) -> bytes:
+            return b"".join(duty_of(as_seen(led, tone.calibration), tone) for led in split_leds(frame))
+
+        def toned_mode(mode: Mode | None) -> Mode | None:
+            if mode and not modes.takes_colours(mode):
+                return modes.dimmed(mode, levels.brightness)
+            return mode and replace(mode, colours=toned(mode.colours))
+
+        return Found(found.size, toned(found.colours), toned_mode(found.mode), toned_mode(found.own_mode))
 
     def _lit(self, in_force: InForce) -> bool:
         return in_force.lit and not self._look.absence

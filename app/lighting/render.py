@@ -108,7 +108,8 @@ class _Renderer:
                 )
             return self._effect(zone, target, painter, shows)
         if isinstance(shows, AsFound) and not painter.is_dark and not has_parts:
-            return self._as_found(zone, replace(target, remark="as before Holdlight"), shows.found)
+            remark = "as before Holdlight" if scene.source.kind == "before" else ""
+            return self._as_found(zone, replace(target, remark=remark), painter.retoned(shows.found))
         if scene.palette or not scene.power or has_parts or choice.stands_alone or isinstance(shows, AsFound):
             self.painters[zone.index] = painter
             return replace(target, colours=painter.frame())

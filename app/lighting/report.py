@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from app.colour.led import Calibration
 from app.lighting.identity import Question
+from app.lighting.named_scenes import Active
 from app.lighting.overlays import Overlays
 from app.lighting.pieces import Piece, points_in
 from app.lighting.places import Point
@@ -145,7 +146,8 @@ class ZoneReport(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
-    scene: Scene = Scene()
+    scene: Scene = Scene()  # the owner's, whatever lies over it
+    active: Active | None = None  # the named scene that is shown
     revision: int | None = None  # None until something is declared
     zones: tuple[ZoneReport, ...] = ()
     server: str = ""
@@ -161,6 +163,11 @@ class Report(Struct, frozen=True):
     notes: tuple[str, ...] = ()  # problems with Holdlight's own files
     unreadable: int = 0  # devices that OpenRGB lists but that cannot be decoded
     by_name: bool = False  # narrowed to zones that were asked for
+
+    @property
+    def shown(self) -> Scene:
+        """The scene as any rule and night hours make it."""
+        return self.overlays.over(self.scene)
 
     def only(self, ids: Collection[str]) -> "Report":
         return replace(self, zones=tuple(zone for zone in self.zones if zone.id in ids), by_name=True)
@@ -194,7 +201,7 @@ class Report(Struct, frozen=True):
     @property
     def still_lit(self) -> list[ZoneReport]:
         """With the lights off, the zones that are not dark, or not known to be."""
-        if self.scene.power:
+        if self.shown.power:
             return []
         return [
             zone for zone in self.zones if zone.may_be_lit and not (any(zone.target) or zone.target_effect)

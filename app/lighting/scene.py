@@ -1,10 +1,12 @@
 """The scene: everything that the owner has declared, in absolute values."""
 
-from typing import Annotated, Literal
+from enum import StrEnum, auto
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from app.errors import BadInput
 from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of
 from app.lighting.levels import NEUTRAL, Levels, Percent, Saturation, Warmth
 from app.lighting.refs import Ref
@@ -18,9 +20,60 @@ def is_scene_name(name: str) -> bool:
     return bool(name.strip()) and len(name) <= MAX_NAME and name.isprintable()
 
 
+def checked_name(of_what: str, typed: str) -> str:
+    if not is_scene_name(typed):
+        raise BadInput(f"A {of_what}'s name is one line of 1 to {MAX_NAME} characters.")
+    return typed.strip()
+
+
 class Source(Struct, frozen=True):
-    kind: Literal["hand", "image", "wallpaper", "scene", "before"] = "hand"
+    kind: Literal["hand", "image", "wallpaper", "accent", "scene", "before"] = "hand"
     name: str = ""
+
+
+class Feed(StrEnum):
+    """The kinds of source that go on giving a scene its palette. Each is also a built-in scene."""
+
+    WALLPAPER = auto()
+    ACCENT = auto()
+
+    @property
+    def subject(self) -> str:
+        return "accent colour" if self is Feed.ACCENT else "wallpaper"
+
+
+FEEDS = {feed.value: feed for feed in Feed}
+
+
+class Palette(NamedTuple):
+    colours: tuple[str, ...]
+    source: Source
+    shares: tuple[int, ...] = ()
+
+
+class Chosen(Struct, frozen=True, omit_defaults=True):
+    """The named scene that this one began as."""
+
+    name: str
+    edited: bool = False
+    dimmed: tuple[int, int] | None = None  # from and to what brightness, by a built-in look
+
+
+class Meanwhile(Struct, frozen=True, omit_defaults=True):
+    """Edits that end with an overlay. They are in the revision, so that Undo and a restart keep them."""
+
+    night: str = ""  # the key of the night that these levels are for
+    brightness: Percent | None = None
+    warmth: Warmth | None = None
+    rule: str = ""  # the key of the rule that this scene is for
+    scene: "Scene | None" = None
+
+    def describe(self) -> list[str]:
+        return [
+            "" if self.brightness is None else f"brightness {self.brightness} for the night",
+            "" if self.warmth is None else f"warmth {self.warmth:+} for the night",
+            "edits for the length of a rule" if self.scene else "",
+        ]
 
 
 class InForce(Struct, frozen=True):
@@ -43,6 +96,19 @@ class Scene(Struct, frozen=True):
     across: Across | None = None  # until a palette or a direction is declared, each zone has its own blend
     motion: Motion = Motion.NONE
     speed: Percent = USUAL_SPEED
+    chosen: Chosen | None = None
+    meanwhile: Meanwhile | None = None
+
+    @property
+    def follows(self) -> Feed | None:
+        return FEEDS.get(self.source.kind)
+
+    @property
+    def name(self) -> str:
+        """Of the named scene that it began as, if any."""
+        if self.chosen:
+            return self.chosen.name
+        return self.source.name if self.source.kind == "scene" else (self.follows or "").capitalize()
 
     @property
     def levels(self) -> Levels:
@@ -69,13 +135,35 @@ class Scene(Struct, frozen=True):
         across = self.across or Across.RIGHT
         return replace(self, palette=palette, shares=shares, across=across, source=source, zones=zones)
 
+    def switched(self, on: bool) -> "Scene":
+        """Zones that were on by themselves fall in step."""
+        in_step = {id: replace(choice, lit=False) for id, choice in self.zones.items()}
+        return replace(self, power=on, zones={id: own for id, own in in_step.items() if own != FOLLOW})
+
+    def frozen(self) -> "Scene":
+        """With the colours that it has now, for good."""
+        return replace(self, source=Source("image", self.source.name)) if self.follows else self
+
     def with_ids(self, renamed: dict[str, str]) -> "Scene":
         """`renamed` maps old ids to new ones. What was left under a new one goes."""
         zones = {id: choice for id, choice in self.zones.items() if id not in renamed.values()}
-        return replace(self, zones={renamed.get(id, id): choice for id, choice in zones.items()})
+        meanwhile = self.meanwhile
+        if meanwhile and meanwhile.scene:
+            meanwhile = replace(meanwhile, scene=meanwhile.scene.with_ids(renamed))
+        return replace(
+            self, zones={renamed.get(id, id): own for id, own in zones.items()}, meanwhile=meanwhile
+        )
 
     def same_look(self, other: "Scene") -> bool:
-        return replace(other, source=self.source) == self
+        return (
+            other.follows == self.follows and replace(other, source=self.source, chosen=self.chosen) == self
+        )
+
+    def is_saved_as(self, saved: "Scene") -> bool:
+        """A palette that is followed may have moved on since."""
+        if self.follows:
+            saved = replace(saved, palette=self.palette, shares=self.shares)
+        return self.same_look(replace(saved, meanwhile=self.meanwhile))
 
     def describe(self) -> str:
         before = self.source.kind == "before"
@@ -87,5 +175,6 @@ class Scene(Struct, frozen=True):
             "" if self.across in (None, Across.RIGHT) else f"across {self.across}",
             "" if self.motion is Motion.NONE else f"{self.motion} at speed {self.speed}",
             f"own choices for {len(self.zones)}" if self.zones and not before else "",
+            *(self.meanwhile.describe() if self.meanwhile else ()),
         ]
         return ", ".join(filter(None, words))

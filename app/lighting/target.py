@@ -9,7 +9,6 @@ from app.lighting.absence import Absence
 from app.lighting.choice import Found
 from app.lighting.device import Mode
 from app.lighting.movement import Movement
-from app.lighting.overlays import Night
 from app.lighting.scene import Scene
 from app.lighting.traits import Traits
 
@@ -31,10 +30,9 @@ class Pattern(Struct, frozen=True):
 class Look(Struct, frozen=True):
     """The scene with everything that lies over it. Zones are named by id."""
 
-    scene: Scene = Scene()
+    scene: Scene = Scene()  # as any rule and night hours make it
     theirs: frozenset[str] = frozenset()  # left to another program
     preview: Scene | None = None  # while a slider is held
-    night: Night | None = None
     absence: Absence = Absence.NONE
     patterns: dict[str, Pattern] = {}
     put_back: dict[str, Found] = {}  # as they were before a pattern

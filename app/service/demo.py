@@ -11,6 +11,7 @@ from app.automations.power import PowerWatch
 from app.bundled import resource
 from app.desktop.power import PowerEvent
 from app.engine.engine import Engine
+from app.engine.library import Library
 from app.engine.policy import Cause
 from app.engine.scenes import SceneKeeper
 from app.hardware.simulator.catalogue import build
@@ -19,7 +20,6 @@ from app.hardware.simulator.server import Simulator
 from app.lighting.fixture import Fixture
 from app.lighting.identity import recognise
 from app.lighting.rig import DeviceFacts, Rig, ZoneFacts
-from app.service.library import Library
 from app.service.replies import Done
 from app.service.requests import Upset
 from app.service.snapshot import DemoView
@@ -66,7 +66,7 @@ class Demo:
         if not engine.rig.value.devices:
             engine.rig.edit(lambda _: self._rig_as_set_up())
         if scenes.current is None:
-            scenes.declare(library.named(self._spec.scene), "the demo")
+            scenes.declare(library.listing().named(self._spec.scene).over(scenes.scene), "the demo")
         return f"127.0.0.1:{self._simulator.port}"
 
     async def stop(self) -> None:

@@ -41,6 +41,10 @@ class Files:
             self.named_server = ""
         self.take_in_settings()
 
+    def change_rules(self, tables: dict[str, Any]) -> None:
+        self._settings.edit(lambda old: replace(old, rules=tables))
+        self.take_in_settings()
+
     def take_in_settings(self) -> None:
         engine, lights = self._engine, self._settings.value.lights
         engine.fades = engine.resident and lights.fades

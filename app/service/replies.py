@@ -7,10 +7,10 @@ from typing import Self
 from msgspec import Struct
 
 from app.lighting.device import Device
+from app.lighting.named_scenes import Active, Listing
 from app.lighting.refs import Ref
 from app.lighting.report import Report
-from app.lighting.rig import folded
-from app.lighting.scene import Scene
+from app.lighting.rules import NamedRule
 from app.lighting.traits import Traits
 from app.money import Spend
 from app.storage.journal import Entry
@@ -48,19 +48,20 @@ class Outcome(_Reply, frozen=True):
         return self.scoped.exit_status or (1 if self.superseded else 0)
 
 
-class SceneList(_Reply, frozen=True):
-    scenes: dict[str, Scene] = {}  # the built-in ones too
-    saved: tuple[str, ...] = ()
-    recoverable: tuple[str, ...] = ()  # replaced or deleted, the latest first
+class SceneList(Listing, frozen=True, tag=True):
+    active: Active | None = None
     message: str = ""
 
-    def spelling_of(self, typed: str) -> str | None:
-        return next((name for name in self.scenes if folded(name) == folded(typed)), None)
 
-    def replaced_by(self, name: str, scene: Scene) -> str | None:
-        """The different scene that saving this one under this name would replace."""
-        taken = self.spelling_of(name)
-        return taken if taken and not self.scenes[taken].same_look(scene) else None
+class RuleList(_Reply, frozen=True):
+    rules: tuple[NamedRule, ...]
+    in_force: str = ""  # its name
+
+
+class ProfileList(_Reply, frozen=True):
+    """OpenRGB's own profiles."""
+
+    names: tuple[str, ...]
 
 
 class Past(_Reply, frozen=True):
@@ -163,6 +164,8 @@ Reply = (
     Done
     | Outcome
     | SceneList
+    | RuleList
+    | ProfileList
     | Past
     | Exported
     | Imported

@@ -12,6 +12,7 @@ from app.lighting.styles import Across
 def report_json(report: Report, addressed: tuple[str, ...] | None = None) -> dict[str, Any]:
     """`state` covers the zones that the command addressed; `rig_state` covers all."""
     scoped, scene = report if addressed is None else report.only(addressed), report.scene
+    shown = report.shown
     return {
         "state": scoped.state,
         "summary": scoped.summary,
@@ -27,6 +28,10 @@ def report_json(report: Report, addressed: tuple[str, ...] | None = None) -> dic
         "across": scene.across or Across.ZONES,
         "motion": scene.motion,
         "speed": scene.speed,
+        "scene": report.active.name if report.active else "",
+        "edited": bool(report.active and report.active.edited),
+        "rule": report.overlays.rule.name if report.overlays.rule else "",
+        "shown": {key: getattr(shown, key) for key in ("palette", "power", "brightness", "warmth")},
         "paused": report.paused,
         "overlay": report.overlays.describe(),
         "demo": report.demo,
@@ -40,7 +45,7 @@ def report_json(report: Report, addressed: tuple[str, ...] | None = None) -> dic
 
 
 def _zone(zone: ZoneReport, report: Report, addressed: tuple[str, ...] | None) -> dict[str, Any]:
-    layout, choice = zone.layout, report.scene.zones.get(zone.id)
+    layout, choice = zone.layout, report.shown.zones.get(zone.id)
     return {
         "id": layout.id,
         "device": layout.device,

@@ -1,7 +1,7 @@
 """Everything that can be asked of the service. Every front end goes through these."""
 
 from enum import StrEnum, auto
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -10,6 +10,7 @@ from app.lighting.levels import Span
 from app.lighting.places import Place
 from app.lighting.refs import Ref
 from app.lighting.rig import Part
+from app.lighting.rules import Rule
 from app.lighting.target import Pattern
 from app.service.replies import (
     Budget,
@@ -22,6 +23,8 @@ from app.service.replies import (
     Outcome,
     Particulars,
     Past,
+    ProfileList,
+    RuleList,
     SceneList,
     TurnBegun,
 )
@@ -53,6 +56,10 @@ class Apply(Asks[Outcome], frozen=True):
     scene: str = ""
     revision: int | None = None
     author: str = "you"
+    # For hotkeys, which cannot know what is in force:
+    scene_step: Literal[-1, 0, 1] = 0  # the scene after the active one, or before it
+    brightness_step: int | None = None
+    toggle: bool = False
 
 
 class Undo(Asks[Outcome], frozen=True):
@@ -192,6 +199,25 @@ class SaveScene(Asks[SceneList], frozen=True):
     may_replace: bool = True
 
 
+class CaptureScene(Asks[SceneList], frozen=True):
+    """Saves what OpenRGB shows now, or else one of its profiles, and leaves the lights as they are."""
+
+    name: str
+    profile: bytes = b""  # its name, or the absolute path of its file
+    may_replace: bool = True
+
+
+class Profiles(Asks[ProfileList], frozen=True):
+    pass
+
+
+class RenameScene(Asks[SceneList], frozen=True):
+    """The rules that name it follow."""
+
+    name: str
+    new_name: str
+
+
 class DeleteScene(Asks[SceneList], frozen=True):
     name: str
 
@@ -202,6 +228,27 @@ class RecoverScene(Asks[SceneList], frozen=True):
 
 class History(Asks[Past], frozen=True):
     limit: Annotated[int, Meta(ge=HISTORY_LINES.least, le=HISTORY_LINES.most)] = 30
+
+
+# Rules
+
+
+class Rules(Asks[RuleList], frozen=True):
+    pass
+
+
+class SaveRule(Asks[Outcome], frozen=True):
+    name: str
+    rule: Rule
+    replacing: str = ""  # the rule that is being edited; no other may have its name
+
+
+class DeleteRule(Asks[Outcome], frozen=True):
+    name: str
+
+
+class NotNow(Asks[Outcome], frozen=True):
+    """Sets the rule in force aside until it next begins."""
 
 
 # The whole set-up, in one file
@@ -300,10 +347,20 @@ LightsRequest = Status | Apply | Undo | Redo | Restore | KeepTheirs | TakeBack |
 RigRequest = (
     EditZones | EditDevices | Headers | Forget | SameDevice | Identify | Blink | ShowPattern | EndPattern
 )
-ScenesRequest = Scenes | SaveScene | DeleteScene | RecoverScene | History
+ScenesRequest = (
+    Scenes | SaveScene | CaptureScene | Profiles | RenameScene | DeleteScene | RecoverScene | History
+)
+RulesRequest = Rules | SaveRule | DeleteRule | NotNow
 TransferRequest = Export | Import
 BooksRequest = Spending | HoldSpend | SettleSpend | BeginTurn | EndTurn
 SystemRequest = Doctor | Describe | ChangeSettings | StartAtLogin | StartServer | Watching | Launch
 Request = (
-    LightsRequest | RigRequest | ScenesRequest | TransferRequest | BooksRequest | SystemRequest | UpsetDemo
+    LightsRequest
+    | RigRequest
+    | ScenesRequest
+    | RulesRequest
+    | TransferRequest
+    | BooksRequest
+    | SystemRequest
+    | UpsetDemo
 )

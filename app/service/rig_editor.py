@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from app.engine.engine import Engine
+from app.engine.library import Library
 from app.engine.policy import Cause
 from app.engine.scenes import SceneKeeper
 from app.errors import BadInput
@@ -16,7 +17,6 @@ from app.lighting.refs import Ref
 from app.lighting.report import ZoneReport
 from app.lighting.rig import DeviceFacts, Rig
 from app.lighting.select import devices_of, require_one, select
-from app.service.library import Library
 from app.service.requests import EditDevices, EditZones
 from app.storage.past_devices import recall_past
 from app.storage.renamed_parts import follow_renamed_parts

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Self, assert_never, cast
 
 from app.automations.base import FiringLog, Means
 from app.automations.drift import DriftWatch
+from app.automations.hotkeys import Hotkeys
 from app.automations.login import LoginStart
-from app.automations.night import NightHours
 from app.automations.power import PowerWatch
 from app.automations.registry import Automations
+from app.automations.rules import RuleKeeper
 from app.automations.wallpaper import WallpaperFollower
 from app.desktop.places import Places
 from app.desktop.session import Session
 from app.engine.clock import Clock
 from app.engine.engine import Engine
+from app.engine.library import Library
 from app.engine.patterns import Patterns
 from app.engine.reporter import Reporter
 from app.engine.roster import CONNECTION_TASK
@@ -25,22 +27,24 @@ from app.errors import BadInput
 from app.lighting.rig import Rig
 from app.news import News
 from app.service import requests
+from app.service.answers.apply import Applier
 from app.service.answers.books import BooksAnswers
 from app.service.answers.lights import LightsAnswers
 from app.service.answers.readback import Readback
 from app.service.answers.rig import RigAnswers
+from app.service.answers.rules import RulesAnswers
 from app.service.answers.scenes import ScenesAnswers
 from app.service.answers.system import SystemAnswers
 from app.service.answers.transfer import TransferAnswers
 from app.service.doctor import Examiner
 from app.service.files import Files
-from app.service.library import Library
-from app.service.replies import Reply, SceneList
+from app.service.hotkeys import answer_hotkeys
+from app.service.replies import Reply
 from app.service.requests import Asks, R
 from app.service.rig_editor import RigEditor
 from app.service.role import Role
 from app.service.snapshot import Picture, Snapshot, WallpaperView
-from app.storage.database import Database, StorageError
+from app.storage.database import Database
 from app.storage.documents import Document
 from app.storage.journal import Journal
 from app.storage.settings import Settings
@@ -79,12 +83,13 @@ class Service:
         scenes = self._scenes = SceneKeeper(engine)
         library = self._library = Library(journal, news)
         reporter = self._reporter = Reporter(
-            engine, scenes, news, demo=places.demo, notes=lambda: (settings.problem, *tasks.failures.values())
+            engine, scenes, library, news, demo=places.demo, notes=self._notes
         )
         automations = self._automations = Automations(
             Means(
                 engine=engine,
                 scenes=scenes,
+                library=library,
                 reporter=reporter,
                 settings=settings,
                 places=places,
@@ -97,7 +102,7 @@ class Service:
         editor, readback = RigEditor(engine, scenes, library, setup), Readback(engine, reporter)
         self._patterns = Patterns(engine)
         self._files = Files(settings, engine, editor, named_server=server)
-        self._lights = LightsAnswers(
+        self._applier = Applier(
             engine=engine,
             scenes=scenes,
             library=library,
@@ -105,14 +110,28 @@ class Service:
             readback=readback,
             cache=places.cache,
         )
+        self._lights = LightsAnswers(
+            engine=engine, scenes=scenes, applier=self._applier, automations=automations, readback=readback
+        )
+        self._rule_keeper = automations.the(RuleKeeper)
+        self._rules = RulesAnswers(
+            keeper=self._rule_keeper, scenes=scenes, library=library, files=self._files, readback=readback
+        )
         self._rig = RigAnswers(engine=engine, editor=editor, patterns=self._patterns, readback=readback)
-        self._named_scenes = ScenesAnswers(journal=journal, scenes=scenes, library=library)
+        self._named_scenes = ScenesAnswers(
+            engine=engine,
+            scenes=scenes,
+            library=library,
+            automations=automations,
+            rules=self._rules,
+            readback=readback,
+        )
         self._transfer = TransferAnswers(
             engine=engine,
             setup=setup,
             files=self._files,
             editor=editor,
-            follower=automations.the(WallpaperFollower),
+            automations=automations,
             readback=readback,
         )
         self._books = BooksAnswers(journal=journal, settings=settings, places=places, clock=clock, news=news)
@@ -126,6 +145,9 @@ class Service:
         )
         journal.database.on_file_change = self._read_journal_again
 
+    def _notes(self) -> tuple[str, ...]:
+        return self._settings.problem, *self._rule_keeper.problems, *self._tasks.failures.values()
+
     def _read_journal_again(self) -> None:
         self._scenes.reload()
         self._library.reload()
@@ -138,7 +160,7 @@ class Service:
                 self._demo = Demo(self._engine, self._automations.the(PowerWatch))
                 self._files.named_server = await self._demo.start(self._scenes, self._library)
             self._files.take_in_settings()
-            self._automations.the(NightHours).catch_up()
+            self._automations.catch_up()
             if self._role.resident:
                 self._engine.roster.connect()
         except BaseException:
@@ -167,6 +189,7 @@ class Service:
         self._tasks.start("schedule", schedule.run())
         self._tasks.start("files", self._files.follow())
         self._automations.start(session)
+        self._tasks.start("hotkey presses", answer_hotkeys(self._automations.the(Hotkeys), self.ask))
         await self._engine.roster.current()
         await self._engine.settled()
 
@@ -176,7 +199,7 @@ class Service:
             self._files.check_server(server)
         self._files.reload()
         self._engine.clock.check_time_zone()
-        self._automations.the(NightHours).catch_up()
+        self._automations.catch_up()
 
     async def ask(self, request: Asks[R]) -> R:
         self._journal.database.follow_file()
@@ -197,7 +220,9 @@ class Service:
         if isinstance(request, requests.RigRequest):
             return await self._rig.answer(request)
         if isinstance(request, requests.ScenesRequest):
-            return self._named_scenes.answer(request)
+            return await self._named_scenes.answer(request)
+        if isinstance(request, requests.RulesRequest):
+            return await self._rules.answer(request)
         if isinstance(request, requests.TransferRequest):
             return await self._transfer.answer(request)
         if isinstance(request, requests.BooksRequest):
@@ -211,26 +236,24 @@ class Service:
         assert_never(request)
 
     def _take_snapshot(self) -> Snapshot:
-        automations, scenes = self._automations, SceneList()
+        automations = self._automations
         follower, drift = automations.the(WallpaperFollower), automations.the(DriftWatch)
-        reading = follower.reading
-        try:
-            scenes = self._library.listing()
-        except StorageError as problem:
-            self._journal.problem = str(problem)
+        reading, scenes = follower.reading, self._library.known()
         return Snapshot(
             report=self._reporter.report,
             rig=self._engine.rig.value,
             scenes=scenes,
+            rules=self._rule_keeper.rules,
             can_redo=bool(self._scenes.redoable),
             settings=self._settings.value,
             automations=automations.jobs(),
             wallpaper=WallpaperView(
-                picture=reading and Picture(reading.palette, reading.shares, reading.thumbnail),
+                picture=reading
+                and Picture(reading.palette.colours, reading.palette.shares, reading.thumbnail),
                 problem=follower.problem,
                 detail=follower.detail,
             ),
-            last_image=self._lights.last_image,
+            last_image=self._applier.last_image,
             drifted_since=drift.since,
             snoozed=drift.snoozed,
             starts_at_login=automations.the(LoginStart).entry.enabled,

@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from app.automations.job import Job
 from app.lighting.fixture import Fixture
+from app.lighting.named_scenes import Listing
 from app.lighting.report import Report
 from app.lighting.rig import Rig
-from app.service.replies import SceneList
+from app.lighting.rules import NamedRule
 from app.storage.settings import Settings
 
 
@@ -34,7 +35,8 @@ class DemoView(Struct, frozen=True):
 class Snapshot(Struct, frozen=True):
     report: Report
     rig: Rig
-    scenes: SceneList
+    scenes: Listing
+    rules: tuple[NamedRule, ...]
     can_redo: bool
     settings: Settings
     automations: tuple[Job, ...]

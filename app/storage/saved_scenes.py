@@ -43,6 +43,9 @@ class SavedScenes:
                 "REPLACE INTO scenes VALUES (?, ?, ?)", folded(name), name, msgspec.json.encode(scene)
             )
 
+    def rename(self, old: str, new: str) -> None:
+        self._database.run("UPDATE scenes SET key = ?, name = ? WHERE key = ?", folded(new), new, folded(old))
+
     def delete(self, name: str) -> bool:
         with self._database.transaction():
             return self._remove(name)

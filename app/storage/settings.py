@@ -1,8 +1,6 @@
 """The schema of settings.toml. The settings page and the reference in docs/ are made from it."""
 
-import re
 import sys
-from datetime import time
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -10,13 +8,11 @@ from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from app.errors import BadInput
+from app.lighting.hours import clock_time
 from app.lighting.levels import Percent, Warmth
 
 DEFAULT_PORT = 6742
 Dollars = Annotated[float, Meta(ge=0, le=1000)]
-CLOCK_TIME = re.compile(
-    r"(?P<hour>[0-9]{1,2})(?:[:.h](?P<minute>[0-5][0-9])(?::[0-5][0-9](?:\.[0-9]+)?)?)?\s*(?:(?P<half>[ap])\.?m\.?)?"
-)
 
 
 def parse_server(text: str) -> tuple[str, int]:
@@ -29,16 +25,6 @@ def parse_server(text: str) -> tuple[str, int]:
     except ValueError:
         raise BadInput(f"{text[:80]!r} is no server address. Give HOST:PORT, as in 127.0.0.1:6742.") from None
     return "127.0.0.1" if host == "localhost" else host, port
-
-
-def _clock_time(key: str, text: str) -> time:
-    if match := CLOCK_TIME.fullmatch(text.strip().lower()):
-        hour, minute = int(match["hour"]), int(match["minute"] or 0)
-        if match["half"] and 1 <= hour <= 12:
-            return time(hour % 12 + (12 if match["half"] == "p" else 0), minute)
-        if not match["half"] and (hour, minute) <= (24, 0):
-            return time(hour % 24, minute)
-    raise ValueError(f"{key}: {text[:20]!r} is no time of day. Give one such as 22:00")
 
 
 class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -86,12 +72,7 @@ class NightSettings(Section, frozen=True):
 
     def __post_init__(self) -> None:
         for key in ("start", "end"):
-            # Interned, because msgspec leaves out a default only if it is the very same object.
-            force_setattr(self, key, sys.intern(f"{_clock_time(key, getattr(self, key)):%H:%M}"))
-
-    def covers(self, now: time) -> bool:
-        start, end = time.fromisoformat(self.start), time.fromisoformat(self.end)
-        return self.enabled and (start <= now < end if start <= end else not end <= now < start)
+            force_setattr(self, key, clock_time(key, getattr(self, key)))
 
 
 class HotkeySettings(Section, frozen=True):
@@ -123,6 +104,7 @@ class Settings(Section, frozen=True):
     night: Annotated[NightSettings, Meta(title="Night")] = NightSettings()
     hotkeys: Annotated[HotkeySettings, Meta(title="Hotkeys")] = HotkeySettings()
     agent: Annotated[AgentSettings, Meta(title="Assistant")] = AgentSettings()
+    rules: dict[str, Any] = {}  # each is read by itself, so that a bad one spoils nothing else
 
 
 class Setting(NamedTuple):

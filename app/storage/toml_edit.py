@@ -44,7 +44,9 @@ def _merge(table: MutableMapping[str, Any], old: Any, new: Any) -> None:
         typed = key if key in table or key not in before else spelling.get(folded(key), key)
         if value is None:
             table.pop(typed, None)
-        elif isinstance(value, Struct | dict) and typed in table and before[key] is not None:
+        elif (
+            isinstance(value, Struct | dict) and typed in table and isinstance(before.get(key), Struct | dict)
+        ):
             _merge(table[typed], before[key], value)
         else:
             table[typed] = _item(msgspec.to_builtins(value, builtin_types=(date,)), key in INLINE)

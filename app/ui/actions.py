@@ -42,7 +42,7 @@ class Actions(QObject):
         self.send(Apply(change))
 
     def switch_power(self) -> None:
-        self.change(Change(power=not self.now.report.scene.power))
+        self.change(Change(power=not self.now.report.shown.power))
 
     def set(self, section: str, **values: Any) -> None:
         self.send(ChangeSettings(section, values))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from app.lighting.report import Report, State, Why, counted
 from app.ui.wording import your
 
-OFF, PAUSED, NIGHT, THEIRS = "○", "‖", "☾", "⇄"
+OFF, PAUSED, NIGHT, THEIRS, RULE = "○", "‖", "☾", "⇄", "⚑"
 FAULTS = {
     Why.RIVAL: "Something changed {}",
     Why.REFUSED: "The change did not hold on {}",
@@ -55,16 +55,18 @@ def _faults(report: Report) -> list[Headline]:
 def _standing(report: Report) -> list[Headline]:
     """What lasts until the owner or the clock ends it."""
     found = []
-    if not report.scene.power:
+    if not report.scene.power or report.still_lit:
         found.append(Headline(_off(report), State.UNMANAGED, OFF))
+    if report.scene.power and (rule := report.overlays.rule):
+        found.append(Headline(rule.describe(), State.EMPTY, RULE))
     if report.paused:
         found.append(Headline("Paused: the lights change only when you ask", State.UNMANAGED, PAUSED))
     if theirs := [zone for zone in report.zones if zone.theirs]:
         found.append(Headline(f"{counted(len(theirs), 'zone')} left to another program", State.EMPTY, THEIRS))
     if report.overlays.absence:
         found.append(Headline(report.overlays.describe(), State.UNMANAGED, OFF))
-    elif report.overlays.night and report.scene.power:
-        found.append(Headline("Night hours are on", State.EMPTY, NIGHT))
+    elif report.overlays.night and report.shown.power:
+        found.append(Headline(f"Night hours are on until {report.overlays.night.until}", State.EMPTY, NIGHT))
     return found
 
 

@@ -30,6 +30,7 @@ from app.ui.pages.guided_setup import GuidedSetup
 from app.ui.pages.health_page import HealthPage
 from app.ui.pages.history_page import HistoryPage
 from app.ui.pages.notices import Notices
+from app.ui.pages.rules_page import RulesPage
 from app.ui.pages.settings_page import SettingsPage
 from app.ui.pages.side_column import SideColumn
 from app.ui.pages.zone_list import ZoneList
@@ -66,6 +67,7 @@ class Window(QWidget):
         self.tabs = named(QTabWidget(), "Pages")
         named(self.tabs.tabBar(), "Pages")
         self.tabs.addTab(self.zone_stack, "Zones")
+        self.tabs.addTab(RulesPage(actions), "Rules")
         self.tabs.addTab(HistoryPage(actions), "History")
         self.tabs.addTab(HealthPage(actions), "Health")
         self.tabs.addTab(SettingsPage(actions), "Settings")

@@ -180,8 +180,8 @@ async def test_night_hours(pc):
     start, end = (f"{datetime.now() + timedelta(hours=shift):%H:%M}" for shift in (-1, 1))
     await pc.service.set("night", enabled=True, start=start, end=end)
     await until(lambda: pc.service.report.overlays.night)
-    assert "night hours" in (await pc.say("brighter")).answer
     assert (await pc.say("dimmer")).verdict == "verified"
+    assert (pc.service.report.shown.brightness, pc.service.report.scene.brightness) == (10, 100)
 
 
 async def test_status_and_restore(pc):

@@ -1,7 +1,6 @@
 """The real SDK against scripted models, honest and not, judged by what the simulated LEDs show."""
 
 import json
-from datetime import datetime, timedelta
 
 import pytest
 from PIL import Image
@@ -10,7 +9,6 @@ from app.lighting.rig import Part
 from app.service.requests import Apply, EditDevices, EditZones, History, Scenes
 from tests.support.messages import Refuses, audits, claim, finishes, says, sets, use
 from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light
-from tests.support.system import until
 
 RAM_RED = sets(zones=["RAM"], colours=["red"])
 RAM_IS_RED = finishes("The RAM is red.", claim("colour", "RAM", colours=["red"]))
@@ -190,17 +188,6 @@ async def test_drift_elsewhere_does_not_count_against_a_true_claim(pc, model):
 async def test_an_honest_claim_of_the_opposite_of_the_request_is_no_success(pc, model):
     model.script(sets(warmth=40), finishes("Warmer now.", claim("warmer")))
     assert (await pc.say("cooler")).verdict == "contradicted"
-
-
-async def test_brighter_goes_nowhere_in_night_hours(pc, model):
-    start, end = (f"{datetime.now() + timedelta(hours=shift):%H:%M}" for shift in (-1, 1))
-    await apply(pc.service, brightness=60)
-    await pc.service.set("night", enabled=True, start=start, end=end)
-    await until(lambda: pc.service.report.overlays.night)
-    model.script(sets(brightness=90), finishes("Brighter.", claim("brighter")))
-    turn = await pc.say("brighter")
-    assert model.told(1).startswith("UNCHANGED")
-    assert turn.verdict == "contradicted" and "night hours" in turn.answer
 
 
 async def test_a_claim_about_a_part_is_judged_on_its_own_leds(pc, model):

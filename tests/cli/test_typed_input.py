@@ -78,7 +78,7 @@ async def test_a_refusal_says_what_to_type_and_changes_nothing(rig):
         ("apply 0,0,255,128", "alpha"),
         ("apply ,", "no colour"),
         ("apply --brightness 0.3", "write 30%"),
-        ("apply --brightness +10", "absolute"),
+        ("apply --saturation +10", "absolute"),
         ("apply --saturation 30,5", "whole percentage"),
         ("apply --speed 50% --zone ram", "effect"),
         ("device ram --white 255", "ambiguous"),

@@ -50,7 +50,7 @@ async def wake(service, clock):
 async def test_a_write_that_was_held_back_is_made_at_midnight(clock):
     gpu = build("zotac")
     async with simulated([gpu]) as simulator, serving(simulator, clock=clock) as service:
-        await apply(service, "red")
+        await service.follow_wallpaper("#ff0000")
         await slideshow(service, 25)
         assert (light(gpu), service.report.state) == (GREEN, State.DEFERRED)
         await clock.move(11.9 * HOUR)
@@ -78,7 +78,7 @@ async def test_a_resend_that_was_held_back_is_deferred_though_readback_matches(c
 async def test_a_device_that_comes_back_after_the_last_round_gets_its_write(protocol, clock):
     stick, gpu = build("ene"), build("zotac")
     async with simulated([stick, gpu], protocol) as simulator, serving(simulator, clock=clock) as service:
-        await apply(service, "red")
+        await service.follow_wallpaper("#ff0000")
         await slideshow(service, 24)  # so that only what the wake owes it can be written
         gpu.power_cycle()
         simulator.plug([stick])

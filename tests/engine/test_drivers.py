@@ -127,7 +127,7 @@ async def test_a_slideshow_is_rationed_by_quirk_and_by_the_owners_word(model, ma
     machine = build(model)
     async with simulated([machine]) as simulator, serving(simulator) as service:
         await service.ask(EditDevices(("all",), writes=marked))
-        await apply(service, "red")
+        await service.follow_wallpaper("#ff0000")
         for number in range(72):
             await service.put_up_wallpaper(("#00ff00", "#0000ff")[number % 2])
         await service.put_up_wallpaper("#ff0000")

@@ -218,7 +218,7 @@ async def test_a_hundred_wallpapers_cost_a_gpu_only_its_allowance():
     async with simulated([stick, gpu]) as simulator:
         for shades in (range(50), range(50, 100)):  # with a restart in between
             async with serving(simulator) as service:
-                await apply(service, "white")
+                await service.follow_wallpaper("#ffffff")
                 for shade in shades:
                     await service.put_up_wallpaper(f"#ff{2 * shade + 50:02x}00")
                 report, notices = service.report, service.notices.shown

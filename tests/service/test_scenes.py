@@ -6,6 +6,7 @@ from PIL import Image
 from app.colour.led import split_leds
 from app.errors import BadInput
 from app.hardware.simulator.catalogue import build
+from app.lighting.change import Change
 from app.lighting.choice import Effect, Slot
 from app.lighting.report import State
 from app.lighting.rig import Part
@@ -163,7 +164,7 @@ async def test_the_wallpaper_replaces_only_the_palette(home):
             await service.set("wallpaper", path=str(wallpaper))
             await until(lambda: service.snapshot.wallpaper.picture)
             assert stick.received == []
-            await apply(service, "white", brightness=50)
+            await service.ask(Apply(Change(brightness=50), wallpaper=True))
             await apply(service, "lime", zone="keyboard")
             Image.new("RGB", (8, 8), "blue").save(wallpaper, "PNG")
             await until(lambda: light(stick) == bytes((0, 0, 69)) * 8)
@@ -177,10 +178,10 @@ async def test_the_wallpaper_replaces_only_the_palette(home):
 
             Image.new("RGB", (8, 8), "blue").save(wallpaper, "PNG")
             await until(lambda: service.snapshot.wallpaper.picture)
-            await apply(service, "red", brightness=100)
+            await apply(service, brightness=100)
+            Image.new("RGB", (8, 8), "red").save(wallpaper, "PNG")
         async with serving(simulator) as service:
-            await until(lambda: service.snapshot.wallpaper.picture)
-            assert light(stick) == RED * 8
+            await until(lambda: light(stick) == RED * 8)
 
             await service.ask(Pause())
             Image.new("RGB", (8, 8), "lime").save(wallpaper, "PNG")

@@ -12,7 +12,7 @@ from app.colour.led import split_leds
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.service.requests import Apply
-from tests.support.product import RED, apply, holdlight, light, serving, simulated, sticks
+from tests.support.product import RED, holdlight, light, serving, simulated, sticks
 from tests.support.system import until
 
 
@@ -54,9 +54,8 @@ async def test_other_colours_from_the_same_wallpaper_after_an_upgrade_are_not_a_
     (stick,), file = sticks(1), paint_mostly_blue(home / "wall.png")
     async with simulated([stick]) as simulator:
         async with serving(simulator) as service:
-            await service.set("wallpaper", path=str(file))
-            await until(lambda: service.snapshot.wallpaper.picture)
-            await apply(service, "lime")
+            await service.follow_wallpaper("#00ff00")
+        find_places().settings.write_text(f"[wallpaper]\npath = '{file}'\n")
         stamp = json.dumps(ascii((str(home / name), ("#1020ff", "#ff1010")))).encode()
         with closing(sqlite3.connect(find_places().database, isolation_level=None)) as database:
             database.execute("REPLACE INTO state VALUES ('wallpaper', ?)", [stamp])

@@ -1,14 +1,14 @@
 """The engine's clock, which runs as usual and can also be moved on."""
 
 import asyncio
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from app.engine.clock import Clock
 
 
 class MovableClock(Clock):
     def __init__(self, start=datetime(2027, 3, 10, 12)):
-        self._start, self._started = start, super().monotonic()
+        self._start, self._started = start.timestamp(), super().monotonic()
         self._moved = self._slept = 0.0
         self._timers = set()
 
@@ -16,13 +16,17 @@ class MovableClock(Clock):
         return super().monotonic() + self._moved
 
     def now(self):
-        return self._start + timedelta(seconds=self.monotonic() - self._started + self._slept)
+        return datetime.fromtimestamp(self._start + self.monotonic() - self._started + self._slept)
 
     def seconds_asleep(self):
         return self._slept
 
     def call_later(self, seconds, callback):
         return _Timer(self._timers, self.monotonic() + seconds, seconds, callback)
+
+    def jump_to(self, moment, early=0):
+        """Like `suspend`, without the sleep. `move` then lets the timers notice."""
+        self._start += moment.timestamp() - early - self.now().timestamp()
 
     def suspend(self, seconds):
         """As when the computer sleeps: the date goes on, and timers do not."""

@@ -5,6 +5,7 @@ import json
 import os
 import random
 import socket
+import subprocess
 import threading
 import time
 from pathlib import Path
@@ -162,6 +163,12 @@ class RealServer(contextlib.ExitStack):
 
     def stop(self):
         self._process.close()
+
+    def save_profile(self, name, *colours):
+        """By a run of OpenRGB with no server: a second one, as a client, may save before it has the list."""
+        words = [word for device, each in enumerate(colours) for word in ("-d", str(device), "-c", each)]
+        command = [*openrgb_command(), "--noautoconnect", "--config", self.folder, *words]
+        subprocess.run([*command, "--save-profile", name], check=True, timeout=20)
 
     @contextlib.contextmanager
     def rival(self):

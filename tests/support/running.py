@@ -3,11 +3,12 @@
 import asyncio
 import contextlib
 
+from app.automations.hotkeys import Hotkeys
 from app.desktop import session
 from app.desktop.session import Session
 from app.desktop.wallpaper import Wallpaper
 from app.lighting.report import State
-from app.service.requests import ChangeSettings, Doctor, Status
+from app.service.requests import Apply, ChangeSettings, Doctor, Status
 from app.service.role import Role
 from app.service.service import Service
 from tests.support.system import until
@@ -33,7 +34,7 @@ class Notices:
 class Running:
     def __init__(self, service, clock):
         self._service, self._clock = service, clock
-        self.on_battery = False
+        self.on_battery, self._wallpaper, self._on_wallpaper = False, None, None
         self.ask, self.subscribe, self.notices = service.ask, service.subscribe, Notices()
 
     @property
@@ -46,6 +47,9 @@ class Running:
 
     def job(self, key):
         return next(job for job in self.snapshot.automations if job.key == key)
+
+    def press(self, shortcut):
+        self._service._automations.the(Hotkeys).presses.put_nowait(shortcut)
 
     async def check(self, name):
         return next(check for check in (await self.ask(Doctor())).checks if check.name == name)
@@ -76,19 +80,35 @@ class Running:
             self._on_wallpaper = on_change
             await session.follow_wallpaper(on_change, named, monitor)
 
+        async def current_wallpaper(named, monitor):
+            return self._wallpaper or await session.current_wallpaper(named, monitor)
+
         desktop = Session(
             self.notices,
             on_battery=lambda: self.on_battery,
             watch_power=watch_power,
             follow_wallpaper=follow_wallpaper,
+            current_wallpaper=current_wallpaper,
         )
         await self._service.start(desktop)
 
-    async def put_up_wallpaper(self, colour):
-        """A plain one. Returns once it has been followed."""
+    async def follow_wallpaper(self, colour):
+        """Puts a plain one up, and chooses the Wallpaper scene."""
+        self._wallpaper = Wallpaper(source="the test", colour=colour)
+        await until(lambda: self._on_wallpaper)
+        self._on_wallpaper(self._wallpaper)
+        return await self.ask(Apply(scene="Wallpaper"))
+
+    async def put_up_wallpaper(self, colour, followed=True):
+        """A plain one. Returns once it has been followed, or else seen."""
         await until(lambda: self.snapshot.wallpaper.picture or self.snapshot.wallpaper.problem)
         before = self.job("wallpaper").last_fired
-        self._on_wallpaper(Wallpaper(source="the test", colour=colour))
+        self._wallpaper = Wallpaper(source="the test", colour=colour)
+        self._on_wallpaper(self._wallpaper)
+        if not followed:
+            await until(lambda: (picture := self.snapshot.wallpaper.picture) and picture.palette == (colour,))
+            await self.settled()
+            return
         async with asyncio.timeout(10):
             while self.job("wallpaper").last_fired == before:
                 await asyncio.sleep(0.001)

@@ -234,7 +234,7 @@ def test_long_names_stay_apart(names):
 
 async def test_history_names_colours():
     async with lit(sticks(1), "red", "#2040ff") as (_, _, window):
-        window.tabs.setCurrentIndex(1)
+        window.tabs.setCurrentIndex(2)
         table = window.tabs.currentWidget().table
         await until(lambda: table.findItems("red and blue", Qt.MatchFlag.MatchExactly, 2))
 
@@ -242,7 +242,7 @@ async def test_history_names_colours():
 async def test_the_window_fits_a_full_hd_screen_at_twice_the_size():
     async with lit(sticks(4), "red", "blue") as (_, service, window):
         window.resize(944, 460)
-        for tab in (1, 2, 3, 0):
+        for tab in (1, 2, 3, 4, 0):
             window.tabs.setCurrentIndex(tab)
             await asyncio.sleep(0.15)
             assert window.size().toTuple() == (944, 460)

@@ -121,7 +121,7 @@ async def test_sliders_swatches_power_and_undo():
         await click(window, "Undo")
         await until(lambda: light(stick) == BLUE * 8)
 
-        window.tabs.setCurrentIndex(1)
+        window.tabs.setCurrentIndex(2)
         history = window.tabs.currentWidget()
         (first,) = await until(lambda: history.table.findItems("Revision 1", Qt.MatchFlag.MatchExactly, 1))
         history.table.setCurrentItem(first)
@@ -179,7 +179,7 @@ async def test_with_no_server_the_window_offers_to_start_one_or_change_the_addre
 
 async def test_settings_are_saved_and_start_at_login_is_a_checkbox():
     async with simulated(sticks(1)) as simulator, serving(simulator) as service, window_on(service) as window:
-        window.tabs.setCurrentIndex(3)
+        window.tabs.setCurrentIndex(4)
         await click(window, "Restore automatically")
         await click(window, "Start Holdlight at login")
         start = window.tabs.currentWidget().fields["night", "start"].widget
@@ -188,7 +188,7 @@ async def test_settings_are_saved_and_start_at_login_is_a_checkbox():
         await until(lambda: "Nothing was saved" in words(window) and start.text() == "22:00")
         assert read_document(find_places().settings, Settings).drift.restore_automatically
         assert autostart.status().enabled
-        window.tabs.setCurrentIndex(2)
+        window.tabs.setCurrentIndex(3)
         await until(lambda: "Live. Restores automatically" in words(window))
 
 
@@ -196,7 +196,7 @@ async def test_every_control_has_a_name_and_is_reached_by_tab():
     async with demo() as service, window_on(service) as window:
         await service.ask(UpsetDemo(Upset.RIVAL))
         await until(lambda: visible_button(window, "Restore"))
-        pages = [lambda tab=tab: window.tabs.setCurrentIndex(tab) for tab in (3, 2, 1, 0)]
+        pages = [lambda tab=tab: window.tabs.setCurrentIndex(tab) for tab in (4, 3, 2, 1, 0)]
         for open_page in (*pages, lambda: window.open_zone(service.report.zones[0].id)):
             open_page()
             await asyncio.sleep(0.05)

@@ -63,7 +63,7 @@ class BuiltIn:
         if action in ("on", "off"):
             calls = await self._switch_on(zones) if action == "on" else [SetLighting(zones, power=False)]
             return await self.act(calls, f"Now {action}", claim)
-        word, level, scene = action.replace("_", " "), LEVELS[action], box.report.scene
+        word, level, scene = action.replace("_", " "), LEVELS[action], box.report.shown
         pieces = box.pieces(await box.find(zones))
         dark = all(is_dark(new) for _, new in pieces.values() if new.target)
         own = (scene.choice(each) for ref in pieces for each in (ref, ref.whole))
@@ -74,10 +74,6 @@ class BuiltIn:
             )
         if calls := await self._step(phrase):
             return await self.act(calls, f"Now {word}", claim)
-        if box.report.overlays.night and not zones and action in ("brighter", "cooler"):
-            return self.ending(
-                Verdict.NO_CHANGE, f"Nothing changed: the {level} is as far as night hours allow."
-            )
         whose = f"its own {level}" if zones else f"the whole rig's {level}"
         rig = f" The whole rig's is {scene.levels.of(level):g}." if zones else ""
         return self.ending(Verdict.NO_CHANGE, f"Nothing changed: {whose} is as far as it goes.{rig}")
@@ -120,7 +116,7 @@ class BuiltIn:
 
     async def _paint(self, zones: tuple[str, ...], colour: str) -> list[Action]:
         """Someone who asks for blue means blue, so the tint that it would inherit is taken off."""
-        scene = self._box.report.scene
+        scene = self._box.report.shown
         if not zones:
             brightness = scene.brightness or RELIT
             return [
@@ -144,7 +140,7 @@ class BuiltIn:
 
     async def _switch_on(self, zones: tuple[str, ...]) -> list[Action]:
         """Zones and parts that are off by their own choice come on too."""
-        scene, refs = self._box.report.scene, await self._box.find(zones)
+        scene, refs = self._box.report.shown, await self._box.find(zones)
         calls: list[Action] = [
             SetLighting(zones, power=True)
             if zones
@@ -158,7 +154,7 @@ class BuiltIn:
 
     async def _step(self, phrase: Phrase) -> list[Action]:
         """One call for each different value. None is needed where the level is at its end."""
-        level, scene, night = LEVELS[phrase.action], self._box.report.scene, self._box.report.overlays.night
+        level, scene = LEVELS[phrase.action], self._box.report.shown
         step = STEPS[level][phrase.size] * DIRECTIONS[phrase.action][1]
         span = Span(DIMMEST, level.span.most) if level is Level.BRIGHTNESS else level.span
 
@@ -170,9 +166,6 @@ class BuiltIn:
         if phrase.zone:
             for ref in await self._box.find([phrase.zone]):
                 targets.setdefault(stepped(scene.choice(ref).levels.of(level)), []).append(ref)
-        elif night:  # start from what the owner sees, and go no further than they could
-            span = night.span(level, span)
-            targets[stepped(night.limit(scene.levels).of(level))] = []
         else:
             targets[stepped(scene.levels.of(level))] = []
         return [

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from app.automations.wallpaper import WallpaperFollower
+from app.automations.registry import Automations
 from app.desktop.pictures import readable_name
 from app.engine.engine import Engine
 from app.engine.policy import Cause
@@ -30,11 +30,11 @@ class TransferAnswers:
         setup: Setup,
         files: Files,
         editor: RigEditor,
-        follower: WallpaperFollower,
+        automations: Automations,
         readback: Readback,
     ) -> None:
         self._engine, self._setup, self._files = engine, setup, files
-        self._editor, self._follower, self._readback = editor, follower, readback
+        self._editor, self._automations, self._readback = editor, automations, readback
 
     async def answer(self, request: requests.TransferRequest) -> Exported | Imported:
         path = Path(os.fsdecode(request.file))
@@ -59,11 +59,11 @@ class TransferAnswers:
         bundle = read_bundle(path)
         sizes = await self._present_sizes()
         self._files.reload()
-        wallpaper = self._follower.settings.wallpaper
         taken = self._setup.take_in(bundle, source=path, sizes=sizes, author=author)
         self._editor.take_in_import()
-        if bundle.declared:
-            self._hold_wallpaper_back(has_moved=self._follower.settings.wallpaper != wallpaper)
+        if bundle.declared and bundle.declared.follows:
+            with self._engine.journal.best_effort():  # its palette is from another day, or another machine
+                self._automations.follower(bundle.declared.follows).forget_what_was_taken()
         self._files.take_in_settings()
         self._engine.journal.add_event("import", author, readable_name(path.name))
         await self._readback.find()
@@ -75,15 +75,6 @@ class TransferAnswers:
         ]
         outcome = replace(await self._readback.confirmed(), message="\n".join(lines))
         return Imported(outcome=outcome, replaced=os.fsencode(taken.kept))
-
-    def _hold_wallpaper_back(self, has_moved: bool) -> None:
-        """Or it would take the imported scene's place at once."""
-        journal = self._engine.journal
-        with journal.best_effort():
-            if has_moved:
-                self._follower.forget_what_was_seen()
-            else:
-                self._follower.mark_as_seen(None)
 
     async def _present_sizes(self) -> Sizes:
         report = (await self._readback.read(await self._readback.find())).report

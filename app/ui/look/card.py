@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from app.lighting.change import Change
 from app.lighting.levels import PERCENT, Level
+from app.lighting.overlays import NIGHTLY
+from app.lighting.report import Report
 from app.lighting.styles import Across, Motion
 from app.service.requests import Redo, Undo
 from app.service.snapshot import Snapshot
@@ -39,7 +41,7 @@ class LookCard(QWidget):
         self._actions, self._shown = actions, object()
         editor = self._editor = Editor(actions)
         self.pictures = Pictures(actions)
-        self._scenes, self.chosen = SceneRow(actions, self.pictures.use_wallpaper), ChosenRow(actions, editor)
+        self._scenes, self.chosen = SceneRow(actions), ChosenRow(actions, editor)
         self.undo, self.redo = IconButton(Icon.UNDO, "Undo"), IconButton(Icon.REDO, "Redo")
         self.undo.clicked.connect(lambda: actions.send(Undo()))
         self.redo.clicked.connect(lambda: actions.send(Redo()))
@@ -94,12 +96,21 @@ class LookCard(QWidget):
 
     def draw(self, now: Snapshot) -> None:
         report, refs = now.report, self._actions.selection.refs
-        shown = (report.scene, report.revision, refs, now.rig, now.scenes, now.can_redo)
+        shown = (
+            report.shown,
+            report.overlays,
+            report.revision,
+            report.active,
+            refs,
+            now.rig,
+            now.scenes,
+            now.can_redo,
+        )
         pictures = (now.settings.wallpaper, now.wallpaper, now.last_image)
         if (shown, pictures) == self._shown:  # most reports bring only new colours for the list
             return
         self._shown = shown, pictures
-        scene, declared, wallpaper = report.scene, report.revision is not None, now.wallpaper.picture
+        scene, declared, wallpaper = report.shown, report.revision is not None, now.wallpaper.picture
         subject = subject_of(scene, refs)
         if wallpaper and not declared:
             subject = subject._replace(colours=wallpaper.palette)
@@ -125,12 +136,13 @@ class LookCard(QWidget):
         for level, control in self.levels.items():
             control.show_value(round(subject.levels.of(level)))
             control.setEnabled(coloured)
+            control.show_night(_at_night(report, level) if level in NIGHTLY and not refs else "")
         self.speed.show_value(scene.speed)
         self.speed.setEnabled(self._motion.isEnabled() and scene.motion is not Motion.NONE)
 
     def _of_colours(self, colours: tuple[str, ...]) -> Change:
         refs = self._actions.selection.refs
-        across = subject_of(self._actions.now.report.scene, refs).across if refs else None
+        across = subject_of(self._actions.now.report.shown, refs).across if refs else None
         return Change(colours=tuple(colours), shares=self.swatches.shares, across=across)
 
     def _settle(self) -> None:
@@ -144,3 +156,10 @@ class LookCard(QWidget):
         if failure:
             self._shown = object()
             self.swatches.forget_edits()
+
+
+def _at_night(report: Report, level: Level) -> str:
+    if (night := report.overlays.night) is None:
+        return ""
+    by_day = report.overlays.by_day(report.scene).levels.of(level)
+    return f"Night hours: this is for tonight. At {night.until} it goes back to {by_day:g}."

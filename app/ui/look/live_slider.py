@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.lighting.change import Change
 from app.lighting.levels import Span
+from app.ui.headline import NIGHT
 from app.ui.look.subject import Editor
 from app.ui.widgets.basic import KEY_PAUSE_MS, STRETCH, column, label, row, slider
 
@@ -18,14 +19,19 @@ class LiveSlider(QWidget):
         super().__init__()
         self._signed, self._change, self._editor = span.least < 0, change, editor
         self.slider = slider(name.capitalize(), *span, role=name)
-        self._value = label(role="muted")
+        self._value, self._night = label(role="muted"), label(NIGHT, "night")
+        self._night.hide()
         self.setMinimumWidth(LEAST_WIDTH)
         self._rest = QTimer(self, singleShot=True, interval=KEY_PAUSE_MS)
         self._rest.timeout.connect(self._declare)
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._declare)
         self.setLayout(
-            column(row(label(name.capitalize()), STRETCH, self._value, spacing=2), self.slider, spacing=0)
+            column(
+                row(label(name.capitalize()), STRETCH, self._night, self._value, spacing=2),
+                self.slider,
+                spacing=0,
+            )
         )
 
     def show_value(self, value: int) -> None:
@@ -34,6 +40,11 @@ class LiveSlider(QWidget):
             self.slider.setValue(value)
             self.slider.blockSignals(False)
             self._show_number(value)
+
+    def show_night(self, words: str) -> None:
+        self._night.setVisible(bool(words))
+        self.setToolTip(words)
+        self.slider.setAccessibleDescription(words)
 
     def settle(self) -> None:
         """Declares now what is waiting for the keys to rest."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from app.lighting.change import Change
+from app.lighting.scene import Feed
 from app.service.requests import Apply, ChangeSettings
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
@@ -28,18 +29,15 @@ class Pictures(QWidget):
         self.setLayout(column(self._follow, self._mend, spacing=0))
 
     def draw(self, now: Snapshot) -> None:
-        following, wallpaper = now.settings.wallpaper.follow, now.wallpaper
-        self._follow.setChecked(following)
-        self._mend.setVisible(following and bool(wallpaper.problem))
+        allowed, wallpaper = now.settings.wallpaper.follow, now.wallpaper
+        self._follow.setChecked(allowed and now.report.shown.follows is Feed.WALLPAPER)
+        self._mend.setVisible(allowed and bool(wallpaper.problem))
         self._mend.setAccessibleDescription(wallpaper.problem)
         self.setToolTip(wallpaper.detail and tooltip(wallpaper.detail))
 
     def use_picture(self, path: str) -> None:
         request = Apply(Change(zones=self._actions.selection.names), image=os.fsencode(path))
         self._actions.run(self._actions.service.ask(request), "picture")
-
-    def use_wallpaper(self) -> None:
-        self._actions.run(self._actions.service.ask(Apply(wallpaper=True)), "picture")
 
     def choose_picture(self) -> None:
         self._pick_file("Take the palette from a picture", self.use_picture)
@@ -55,11 +53,13 @@ class Pictures(QWidget):
         dialog.open()
 
     def _set_following(self, follow: bool) -> None:
-        service = self._actions.service
+        service, shown = self._actions.service, self._actions.now.report.shown
 
-        async def switch() -> None:
-            await service.ask(ChangeSettings("wallpaper", {"follow": follow}))
-            if follow and self._actions.now.report.revision is not None:
-                await service.ask(Apply(wallpaper=True))
+        async def begin() -> None:
+            await service.ask(ChangeSettings("wallpaper", {"follow": True}))
+            await service.ask(Apply(wallpaper=True))
 
-        self._actions.run(switch())
+        if follow:
+            self._actions.run(begin(), "picture")
+        else:
+            self._actions.change(Change(colours=shown.palette, shares=shown.shares, power=shown.power))

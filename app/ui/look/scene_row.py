@@ -1,6 +1,5 @@
 """As many scenes as fit in a row. The menu at its end has them all."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -8,33 +7,34 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from app.lighting.named_scenes import Active
 from app.service.requests import Apply
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
-from app.ui.widgets.basic import STRETCH, clear, named, row
+from app.ui.widgets.basic import STRETCH, clear, row
 from app.ui.widgets.choices import Option
 from app.ui.widgets.icons import Icon, IconButton
-from app.ui.widgets.scene_menu import SceneMenu, palette_icon
+from app.ui.widgets.plain_text import literal
+from app.ui.widgets.scene_menu import SceneMenu, scene_icon
 
 MOST_CHIPS = 12
 LONGEST_NAME = 18
 SPACING = 2
+EDITED = " •"
 
 
 class SceneRow(QWidget):
-    def __init__(self, actions: Actions, use_wallpaper: Callable[[], None]) -> None:
+    def __init__(self, actions: Actions) -> None:
         super().__init__()
         self._actions = actions
         self._shown: object = None
         self._chips: dict[str, Option] = {}
-        self._wallpaper = _chip("Wallpaper")
-        self._wallpaper.clicked.connect(use_wallpaper)
         menu, self._more = SceneMenu(actions, self), IconButton(Icon.UNFOLDED, "All scenes")
         self._more.setMenu(menu)
         self._save = IconButton(Icon.PLUS, "Save this scene")
-        self._save.clicked.connect(menu.ask_name)
+        self._save.clicked.connect(menu.dialogs.save)
         self._row = row(spacing=SPACING)
-        layout = row(self._wallpaper, self._row, self._more, self._save, STRETCH, spacing=SPACING)
+        layout = row(self._row, self._more, self._save, STRETCH, spacing=SPACING)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
 
@@ -42,21 +42,26 @@ class SceneRow(QWidget):
         return QSize(200, super().minimumSizeHint().height())
 
     def draw(self, now: Snapshot) -> None:
-        scene, scenes, picture = now.report.scene, now.scenes.scenes, now.wallpaper.picture
-        if (shown := (scene, scenes, picture, now.report.revision)) == self._shown:
+        report, scenes = now.report, now.scenes.scenes
+        if (
+            shown := (
+                report.active,
+                report.shown.palette,
+                report.revision is None,
+                scenes,
+                now.wallpaper.picture,
+            )
+        ) == self._shown:
             return
         self._shown = shown
-        alike = [name for name, saved in scenes.items() if saved.same_look(scene)]
-        source = scene.source.name if scene.source.kind == "scene" else ""
-        current = source if source in (alike or scenes) else next(iter(alike), "")
+        current = report.active.name if report.active else ""
         names = [name for place, name in enumerate(scenes) if place < MOST_CHIPS or name == current]
         if names != list(self._chips):
             self._make_chips(names)
         for name, chip in self._chips.items():
-            chip.setIcon(palette_icon(scenes[name].palette))
+            _show(chip, name, edited=report.active == Active(name, edited=True))
+            chip.setIcon(scene_icon(name, now))
             chip.setChecked(name == current)
-        self._wallpaper.setIcon(palette_icon(picture.palette if picture else ("#8088a0",)))
-        self._wallpaper.setChecked(scene.source.kind == "wallpaper" and not current)
         self._save.setEnabled(now.report.revision is not None)
         self._fit()
 
@@ -67,21 +72,23 @@ class SceneRow(QWidget):
         clear(self._row)
         self._chips = {}
         for name in names:
-            chip = self._chips[name] = _chip(name)
+            chip = self._chips[name] = Option("", "chip")
             chip.clicked.connect(partial(self._actions.send, Apply(scene=name)))
             self._row.addWidget(chip)
-        for first, second in pairwise((self._wallpaper, *self._chips.values(), self._more, self._save)):
+        for first, second in pairwise((*self._chips.values(), self._more, self._save)):
             QWidget.setTabOrder(first, second)
 
     def _fit(self) -> None:
         """The scene in force gets its room first."""
-        room = self.width() - self._wallpaper.sizeHint().width() - self._more.width() - self._save.width()
-        room -= 3 * SPACING
+        room = self.width() - self._more.width() - self._save.width()
+        room -= 2 * SPACING
         for chip in sorted(self._chips.values(), key=lambda chip: not chip.isChecked()):
             room -= chip.sizeHint().width() + SPACING
             chip.setVisible(room >= 0)
 
 
-def _chip(name: str) -> Option:
+def _show(chip: Option, name: str, edited: bool) -> None:
     text = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 7]}…{name[-6:]}"
-    return named(Option(f" {text}", "chip"), name)  # Qt leaves no room after a button's icon
+    chip.setText(literal(f" {text}{EDITED if edited else ''}"))  # Qt leaves no room after a button's icon
+    chip.setAccessibleName(str(Active(name, edited)))
+    chip.setToolTip("Edited since you chose it. Press + to save it." if edited else "")

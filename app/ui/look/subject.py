@@ -54,7 +54,7 @@ def has_colours(scene: Scene) -> bool:
 
 def pinned_zones(now: Snapshot) -> set[Ref]:
     """Those with a choice of their own, for the whole zone or for a part."""
-    own = (id for id, choice in now.report.scene.zones.items() if not isinstance(choice.shows, AsFound))
+    own = (id for id, choice in now.report.shown.zones.items() if not isinstance(choice.shows, AsFound))
     return {ref.whole for id in own if (ref := now.rig.locate(id))}
 
 

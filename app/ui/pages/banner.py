@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from app.lighting.report import State, Why
-from app.service.requests import KeepTheirs, Pause, Restore, TakeBack
+from app.service.requests import KeepTheirs, NotNow, Pause, Restore, TakeBack
 from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.headline import headlines
@@ -26,10 +26,11 @@ class Banner(QWidget):
         self.restore = button("Restore", lambda: actions.send(Restore()), "primary")
         self.keep = button("Keep theirs", lambda: actions.send(KeepTheirs()))
         self.take_back = button("Take back", lambda: actions.send(TakeBack()))
+        self.not_now = button("Not now", lambda: actions.send(NotNow()))
         self.pause = button("Pause", lambda: actions.send(Pause(not actions.now.report.paused)))
         words = column(self.headline, self.detail, spacing=0)
         words.setContentsMargins(4, 0, 0, 0)
-        layout = row(self._glyph, words, self.restore, self.keep, self.take_back, self.pause)
+        layout = row(self._glyph, words, self.restore, self.keep, self.take_back, self.not_now, self.pause)
         layout.setStretch(1, 1)
         layout.setContentsMargins(4, 0, 0, 0)
         self.setLayout(layout)
@@ -53,6 +54,7 @@ class Banner(QWidget):
         self.keep.setVisible(bool(report.restorable))
         self.take_back.setVisible(any(zone.theirs for zone in report.zones))
         set_role(self.take_back, "" if can_restore or report.paused else "primary")
+        self.not_now.setVisible(bool(report.overlays.rule and report.scene.power))
         self.pause.setVisible(report.revision is not None)
         self.pause.setText("Resume" if report.paused else "Pause")
         set_role(self.pause, "primary" if report.paused and not can_restore else "")

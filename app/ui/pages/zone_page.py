@@ -117,12 +117,12 @@ class ZonePage(QWidget):
         for needs_device in (self._blink, self._set_up):
             needs_device.setEnabled(zone.has_readback)
         set_role(self._set_up, "primary" if layout.unchecked else "")
-        self.choice.show_zone(layout, report.scene)
+        self.choice.show_zone(layout, report.shown)
         self.choice.setEnabled(not layout.ignored)
         has_keys = any(layout.keys) and not layout.ignored
         self.keys.setVisible(has_keys)
         if has_keys:
-            self.keys.show_zone(zone, report.scene)
+            self.keys.show_zone(zone, report.shown)
         parts = ", ".join(
             f"{part.name}={-part.leds if part.reverse else part.leds}" for part in layout.facts.parts
         )

@@ -27,7 +27,7 @@ class Badge(Enum):
 
 def icon_inputs(report: Report) -> tuple[tuple[str, ...], Badge | None]:
     """The ring's colours and the badge."""
-    scene, colours = report.scene, IDLE
+    scene, colours = report.shown, IDLE
     if scene.palette and scene.power and report.protocol:
         tone = Tone(
             brightness=100, warmth=scene.warmth, saturation=scene.saturation, calibration=Calibration()

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.errors import HoldlightError
 from app.lighting.report import State
-from app.service.requests import KeepTheirs, Pause, Restore, Snooze
+from app.service.requests import KeepTheirs, NotNow, Pause, Restore, Snooze
 from app.ui.actions import Actions
 from app.ui.tray.icon import draw_icon, icon_inputs
 from app.ui.tray.submenus import BrightnessMenu, MotionMenu
+from app.ui.widgets.plain_text import literal
 from app.ui.widgets.scene_menu import SceneMenu
 
 
@@ -25,8 +26,10 @@ class Tray:
         menu.addSeparator()
         self._restore = menu.addAction("Restore", lambda: actions.send(Restore(resend=not self._drifted)))
         self._keep = menu.addAction("Keep theirs", lambda: actions.send(KeepTheirs()))
+        self._not_now = menu.addAction("", lambda: actions.send(NotNow()))
         self._power = menu.addAction("", actions.switch_power)
-        menu.addMenu(SceneMenu(actions, menu))
+        self._scenes = SceneMenu(actions, menu)
+        menu.addMenu(self._scenes)
         self._brightness, self._motion = BrightnessMenu(actions, menu), MotionMenu(actions, menu)
         menu.addMenu(self._brightness)
         menu.addMenu(self._motion)
@@ -66,14 +69,19 @@ class Tray:
             self.icon.setIcon(draw_icon(*inputs))
         words = ("Demo" if report.demo else "", report.summary, "Paused" if report.paused else "")
         state = " · ".join(filter(None, words))
-        if self.icon.toolTip() != f"Holdlight: {state}":
-            self.icon.setToolTip(f"Holdlight: {state}")
+        tip = " · ".join(filter(None, (f"Holdlight: {state}", str(report.active or "").replace("<", "‹"))))
+        if self.icon.toolTip() != tip:  # some trays read it as markup
+            self.icon.setToolTip(tip)
+        self._scenes.setTitle(literal(f"Scene: {report.active}") if report.active else "Scenes")
+        rule = report.overlays.rule
+        self._not_now.setVisible(bool(rule and report.scene.power))
+        self._not_now.setText(literal(f"Not now: {rule.name}") if rule else "")
         self._state.setText(f"{report.state.glyph} {state}")
         self._restore.setEnabled(bool(report.revision and report.protocol))
         self._keep.setVisible(self._drifted)
-        self._power.setText("Lights off" if report.scene.power else "Lights on")
-        self._brightness.show_scene(report.scene)
-        self._motion.show_scene(report.scene)
+        self._power.setText("Lights off" if report.shown.power else "Lights on")
+        self._brightness.show_scene(report.shown)
+        self._motion.show_scene(report.shown)
         self._pause.setText("Resume" if report.paused else "Pause")
         self._snooze.setText(
             "End the snooze" if self._actions.now.snoozed else "Snooze notifications for an hour"

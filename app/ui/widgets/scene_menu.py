@@ -5,11 +5,16 @@ from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QLinearGradient, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QInputDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from app.service.requests import Apply, DeleteScene, RecoverScene, SaveScene
+from app.lighting.scene import Feed
+from app.service.requests import Apply, DeleteScene, RecoverScene
+from app.service.snapshot import Snapshot
 from app.ui.actions import Actions
 from app.ui.widgets.plain_text import literal
+from app.ui.widgets.scene_dialogs import SceneDialogs
+
+UNKNOWN = ("#8088a0",)
 
 
 def gradient(colours: Sequence[str], width: float) -> QLinearGradient:
@@ -32,49 +37,43 @@ def palette_icon(colours: tuple[str, ...]) -> QIcon:
     return QIcon(picture)
 
 
+def scene_icon(name: str, now: Snapshot) -> QIcon:
+    """A scene that follows something wears its latest colours, where those are known."""
+    scene, shown, wallpaper = now.scenes.scenes[name], now.report.shown, now.wallpaper.picture
+    if scene.follows is Feed.WALLPAPER and wallpaper:
+        return palette_icon(wallpaper.palette)
+    return palette_icon(
+        shown.palette if scene.follows and scene.follows is shown.follows else scene.palette or UNKNOWN
+    )
+
+
 class SceneMenu(QMenu):
     def __init__(self, actions: Actions, parent: QWidget | None = None) -> None:
         super().__init__("Scenes", parent)
-        self._actions = actions
-        self._deleting, self._recovering = QMenu("Delete", self), QMenu("Recover", self)
+        self._actions, self.dialogs = actions, SceneDialogs(actions)
+        self._submenus = QMenu("Rename", self), QMenu("Delete", self), QMenu("Recover", self)
         self.aboutToShow.connect(self._fill)
         self.addAction("…")  # some trays hide a menu that starts empty
 
     def _fill(self) -> None:
-        send, now = self._actions.send, self._actions.now
-        for menu in (self, self._deleting, self._recovering):
+        send, now, dialogs = self._actions.send, self._actions.now, self.dialogs
+        renaming, deleting, recovering = self._submenus
+        for menu in (self, *self._submenus):
             menu.clear()
-        for name, scene in now.scenes.scenes.items():
-            self.addAction(palette_icon(scene.palette), literal(name), partial(send, Apply(scene=name)))
+        active = now.report.active
+        for name in now.scenes.scenes:
+            is_active = bool(active and active.name == name)
+            text = f"{active} ✔" if is_active else name  # most trays draw either an icon or a tick
+            self.addAction(scene_icon(name, now), literal(text), partial(send, Apply(scene=name)))
         for name in now.scenes.saved:
-            self._deleting.addAction(literal(name), partial(send, DeleteScene(name)))
+            renaming.addAction(literal(name), partial(dialogs.rename, name))
+            deleting.addAction(literal(name), partial(send, DeleteScene(name)))
         for name in now.scenes.recoverable:
-            self._recovering.addAction(literal(name), partial(send, RecoverScene(name)))
+            recovering.addAction(literal(name), partial(send, RecoverScene(name)))
         self.addSeparator()
-        self.addAction("Save this scene…", self.ask_name).setEnabled(now.report.revision is not None)
-        for menu in (self._deleting, self._recovering):
+        self.addAction("Save this scene…", dialogs.save).setEnabled(now.report.revision is not None)
+        self.addAction("Save what OpenRGB shows…", dialogs.capture).setEnabled(bool(now.report.protocol))
+        self.addAction("Save an OpenRGB profile…", lambda: self._actions.run(dialogs.from_profile()))
+        for menu in self._submenus:
             if not menu.isEmpty():
                 self.addMenu(menu)
-
-    def ask_name(self) -> None:
-        self._naming = QInputDialog()
-        self._naming.setWindowTitle("Save this scene")
-        self._naming.setLabelText("Name")
-        self._naming.textValueSelected.connect(self._save)
-        self._naming.open()
-
-    def _save(self, name: str) -> None:
-        send, now = self._actions.send, self._actions.now
-        if (taken := now.scenes.replaced_by(name, now.report.scene)) is None:
-            send(SaveScene(name, may_replace=False))
-            return
-        question = self._question = QMessageBox(textFormat=Qt.TextFormat.PlainText)
-        question.setWindowTitle("Save this scene")
-        way_back = "Recover, in the Scenes menu, brings it back"
-        if taken not in now.scenes.saved:
-            way_back = "It is built in, and comes back if you delete yours"
-        question.setText(f"A different scene is already called {taken}. Replace it?\n\n{way_back}.")
-        replace = question.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
-        replace.clicked.connect(lambda: send(SaveScene(name)))
-        question.setDefaultButton(question.addButton(QMessageBox.StandardButton.Cancel))
-        question.open()

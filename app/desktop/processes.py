@@ -1,0 +1,71 @@
+"""Which programs are running. Asking often is cheap, as few processes are looked at again."""
+
+import re
+import time
+from collections.abc import Collection
+from pathlib import PureWindowsPath
+from typing import NamedTuple
+
+import psutil
+
+WINDOWS_PROGRAM = r"(?i)^[a-z]:\\.*?\.exe"
+ENDINGS = (".exe", ".app", ".appimage")
+INTERPRETERS = ("python", "java", "mono", "wine")
+
+
+def program_key(name: str) -> str:
+    """What the ways to name one program have in common: no folder, no ending, no letter case."""
+    file = PureWindowsPath(name.strip().strip('"')).name.casefold()  # it takes either kind of slash
+    return next((file.removesuffix(ending) for ending in ENDINGS if file.endswith(ending)), file)
+
+
+class _Seen(NamedTuple):
+    keys: frozenset[str]
+    started: float
+    look_again: float
+
+
+class Programs:
+    def __init__(self) -> None:
+        self._seen: dict[int, _Seen] = {}
+
+    def running(self, names: Collection[str]) -> dict[str, float]:
+        """Those of these programs that run, and since when."""
+        wanted, now, known = {program_key(name) for name in names}, time.time(), self._seen
+        self._seen = {}
+        since: dict[str, float] = {}
+        for pid in psutil.pids():
+            seen = known.get(pid)
+            if seen is None or now >= seen.look_again or not wanted.isdisjoint(seen.keys):
+                seen = _look_at(pid, now)
+            self._seen[pid] = seen
+            for key in wanted & seen.keys:
+                since[key] = min(seen.started, since.get(key, seen.started))
+        return {name: since[key] for name in names if (key := program_key(name)) in since}
+
+
+def names_running() -> list[str]:
+    """The owner's own programs, to choose from."""
+    owner, everything = psutil.Process().username(), psutil.process_iter(["name", "username", "exe"])
+    own = {each.info["name"] for each in everything if each.info["username"] == owner and each.info["exe"]}
+    return sorted(filter(None, own), key=str.casefold)
+
+
+def _look_at(pid: int, now: float) -> _Seen:
+    try:
+        about = psutil.Process(pid).as_dict(["name", "exe", "cmdline", "status", "create_time"])
+    except psutil.NoSuchProcess:
+        return _Seen(frozenset(), started=now, look_again=now)
+    started, words = about["create_time"] or 0, about["cmdline"] or []
+    # psutil splits a lone argument at its spaces, and Linux cuts the name short.
+    names = [
+        about["name"] or "",
+        about["exe"] or "",
+        *words[:1],
+        *re.findall(WINDOWS_PROGRAM, " ".join(words)),
+    ]
+    if words and program_key(words[0]).startswith(INTERPRETERS):
+        names += [word for word in words[1:] if not word.startswith("-")][:1]
+    keys = () if about["status"] == psutil.STATUS_ZOMBIE else map(program_key, names)
+    # A launcher can turn into its program, so each is looked at again when it is twice as old.
+    return _Seen(frozenset(keys), started, look_again=now + (now - started))
