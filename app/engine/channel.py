@@ -1,16 +1,20 @@
 """One listed device: its readback, its traits and its target."""
 
+from collections.abc import Container, Sequence
 from functools import cache
 
 import msgspec
 from msgspec.structs import replace
 
 from app.bundled import resource
+from app.engine import policy
+from app.engine.backlog import IDLE, Backlog, Flag
 from app.engine.context import Context
 from app.hardware.link import Link
 from app.hardware.reconciler import Reconciler
 from app.lighting.device import Device
 from app.lighting.echo import Echo
+from app.lighting.plan import SetColours, SetMode, Write
 from app.lighting.quirks import Quirk, quirks_of
 from app.lighting.reel import Reel
 from app.lighting.render import render
@@ -39,6 +43,9 @@ class Channel:
                 device, self.quirks, marked=marked, echo=echo, protocol=link.protocol
             )
         )
+        driver = self._traits("", Echo.EXACT)
+        self.takes_quick_frames = link.pushes and not driver.drops_quick_frames
+        self._write_seconds = driver.write_seconds or policy.SLOWEST_WRITE_SECONDS
         self._rendered: tuple[tuple[object, ...], Target] | None = None
         self.reel: Reel | None = None  # while it moves, as of the last call to `target`
         context.records.note_readback(key, device)
@@ -59,8 +66,39 @@ class Channel:
         return self._context.records.as_last_sent(self.key, device) if self.echo is Echo.CONSTANT else device
 
     @property
-    def takes_quick_frames(self) -> bool:
-        return self.link.pushes and not self.target().traits.drops_quick_frames
+    def backlog(self) -> Backlog:
+        if self.takes_quick_frames:
+            return IDLE
+        return replace(self._context.records.backlog(self.key), seconds=self._write_seconds)
+
+    def note_writes(self, writes: Sequence[Write], repeated: Container[Write] = ()) -> None:
+        """Call before they are sent. It does no harm if those that are `repeated` get lost."""
+        if self.takes_quick_frames:
+            return
+        backlog, now = self.backlog, self._context.clock.monotonic()
+
+        def after(flag: Flag, kind: type[Write]) -> Flag:
+            new = [write not in repeated for write in writes if isinstance(write, kind)]
+            return flag.after_write(now, backlog.seconds, any(new)) if new else flag
+
+        mode, colours = after(backlog.mode, SetMode), after(backlog.colours, SetColours)
+        self._context.records.save_backlog(self.key, replace(backlog, mode=mode, colours=colours))
+
+    def note_rival(self) -> None:
+        """Another program's write keeps the device as busy as one of ours."""
+        if not self.takes_quick_frames:
+            self._context.records.note_backlog(
+                self.key, self.backlog.busy_from(self._context.clock.monotonic())
+            )
+
+    def write_off_the_unwanted(self) -> None:
+        """A lost write stops mattering once the target has no place for it."""
+        backlog = self.backlog
+        if backlog.lost:
+            target = self.target()
+            mode = backlog.mode if target.mode else Flag(backlog.mode.busy_until)
+            colours = backlog.colours if target.frames else Flag(backlog.colours.busy_until)
+            self._context.records.save_backlog(self.key, replace(backlog, mode=mode, colours=colours))
 
     @property
     def may_move(self) -> bool:

@@ -19,7 +19,6 @@ class Debt:
     written: bool = False
     uncounted: bool = False  # a flash write was not made, as it could not be counted
     last_write: float = -float("inf")
-    busy_until: float = 0  # a write that has no repeats may still be under way in the server
     flash_passes: deque[float] = field(default_factory=lambda: deque(maxlen=FLASH_BURST))
 
     def interrupt(self) -> None:

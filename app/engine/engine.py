@@ -174,10 +174,7 @@ class Engine(Context):
         """Before the process ends: a mode must get its colours, and a final frame its repeats."""
         self.resident = False
         self.allow_motion(False)
-        now = self.clock.monotonic()
-        if any(
-            lane.applying or lane.debt.repeats or lane.debt.busy_until > now for lane in self.lanes.values()
-        ):
+        if any(lane.applying or lane.debt.repeats for lane in self.lanes.values()):
             await self.settled()
             await self._see_out(None)
 
@@ -200,7 +197,7 @@ class Engine(Context):
             await self.clock.wait(roster.relisted, left)
 
     async def _see_out(self, keys: Keys) -> None:
-        """Waits for the repeats, and for a slow write that the next command's could be lost behind."""
+        """Waits for the repeats."""
         for lane in self._lanes_of(keys):
             lane.hasten_repeats()
         while due := [lane.debt.repeats[0] for lane in self._lanes_of(keys) if _repeats(lane)]:
@@ -208,9 +205,6 @@ class Engine(Context):
             for lane in self._lanes_of(keys):
                 lane.repeat()
             await self.settled(keys)
-        if not self.resident:
-            busy_until = max((lane.debt.busy_until for lane in self._lanes_of(keys)), default=0)
-            await self.clock.sleep(busy_until - self.clock.monotonic())
 
     def _owe_the_absent(self) -> None:
         """A request that is over does not break a later pause."""

@@ -16,7 +16,7 @@ from app.errors import Unreachable
 from app.hardware.link import NoReadback
 from app.lighting.compare import difference
 from app.lighting.device import Device
-from app.lighting.plan import plan
+from app.lighting.plan import Resend, plan
 from app.lighting.refs import Ref
 from app.lighting.target import Target
 
@@ -51,6 +51,14 @@ class Lane:
         waiting = self.debt.waiting - policy.BACKGROUND
         return bool(self.debt.running - policy.BACKGROUND) or policy.due(waiting, self._context.paused)
 
+    @property
+    def may_have_lost_a_write(self) -> bool:
+        """And nothing is to come that would make up for it."""
+        debt = self.debt
+        if not self.channel.backlog.lost or debt.repeats or Cause.REPEAT in debt.waiting | debt.running:
+            return False
+        return not self.projector.in_step
+
     def start(self) -> None:
         """Sees to whatever is due."""
         if not (self.task or self._closed):
@@ -67,6 +75,8 @@ class Lane:
         busy = self.task or debt.waiting or "push" in self._timers
         if busy or self.unknown or self.failure or debt.slept or not self.projector.in_step:
             return
+        if self.channel.backlog.lost is Resend.MODE_AND_COLOURS:
+            return  # frames would put off the repeat that brings the mode
         if self.channel.link.pushes and not read_first:
             self.projector.send(self._context.step)
             return
@@ -147,6 +157,7 @@ class Lane:
         if plan(self.device, self.target()):
             self.debt.mode_sent = self.refused = False
             self.debt.repeats = []
+            self.channel.note_rival()
 
     def _order(self, target: Target) -> Order | None:
         debt = self.debt
@@ -179,7 +190,7 @@ class Lane:
         debt, context = self.debt, self._context
         target = self.target()
         order = self._order(target)
-        if order and (wait := self._not_before(order, target) - context.clock.monotonic()) > 0:
+        if order and (wait := await self._not_before(order, target) - context.clock.monotonic()) > 0:
             await context.clock.sleep(wait)
             return  # other causes may have come meanwhile
         if order is None:
@@ -209,30 +220,32 @@ class Lane:
         self._forget_what_is_put_back()
         context.changed()
 
-    def _not_before(self, order: Order, target: Target) -> float:
-        debt = self.debt
+    async def _not_before(self, order: Order, target: Target) -> float:
+        debt, backlog, now = self.debt, self.channel.backlog, self._context.clock.monotonic()
         passes = debt.flash_passes if target.wears_flash else ()
-        moment = max(
-            debt.busy_until,
-            policy.not_before(order, target.traits.frames_per_second, debt.last_write, passes),
-        )
-        must_wait = moment > self._context.clock.monotonic()
-        return moment if must_wait and plan(self.device, target, max(order.resend, debt.resend)) else 0
+        moment = policy.not_before(order, target.traits.frames_per_second, debt.last_write, passes)
+        if (
+            target.wears_flash and backlog.idle_at > now
+        ):  # it gets no repeat, so its one write must not be lost
+            moment = max(moment, backlog.idle_at)
+            await self.channel.reconciler.catch_up()
+        resend = max(order.resend, debt.resend, backlog.lost)
+        return moment if moment > now and plan(self.device, self.target(), resend) else 0
 
     def _after_writing(self) -> None:
-        debt, quick = self.debt, self.channel.takes_quick_frames
-        delays = policy.repeat_after(quick, self._context.repeats_before_reply)
+        debt, channel = self.debt, self.channel
         if self.target().wears_flash:
             debt.flash_passes.append(debt.last_write)
             debt.repeats = []
-            debt.busy_until = 0 if quick else debt.last_write + delays[-1]
         else:
-            debt.repeats = [debt.last_write + delay for delay in delays]
+            delays = policy.repeat_after(channel.takes_quick_frames, self._context.repeats_before_reply)
+            debt.repeats = policy.repeats_due(debt.last_write, delays, channel.backlog)
 
     def hasten_repeats(self) -> None:
         """For when somebody is about to wait for them."""
-        delays = policy.repeat_after(self.channel.takes_quick_frames, before_the_reply=True)
-        self.debt.repeats = [min(due, self.debt.last_write + delays[-1]) for due in self.debt.repeats]
+        if self.channel.takes_quick_frames:
+            latest = self.debt.last_write + policy.QUICK_REPEAT_AFTER_SECONDS[-1]
+            self.debt.repeats = [min(due, latest) for due in self.debt.repeats]
 
     def _await_repeat(self) -> None:
         if self.debt.repeats:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from app.engine.backlog import Backlog
 from app.lighting.plan import Resend
 
 
@@ -113,7 +114,7 @@ ABSENCE_LASTS_SECONDS = 120
 FADE_SECONDS = 0.3
 SLOW_FADE_SECONDS = 1.0
 MOTION_FRAMES_PER_SECOND = 26  # the least that looks smooth, with a little to spare
-# Below protocol 6, what arrives while a slow device is being written is remembered and never sent.
+SLOWEST_WRITE_SECONDS = 4.0  # for a mode and its colours together, unless a quirk knows the driver
 REPEAT_AFTER_SECONDS = (0.3, 0.9)
 QUICK_REPEAT_AFTER_SECONDS = (0.01, 0.02)
 FLASH_BURST = 2
@@ -179,6 +180,15 @@ def _mode_change(causes: Collection[Cause], device: Standing) -> Allowance | Non
 def repeat_after(takes_quick_frames: bool, before_the_reply: bool) -> tuple[float, ...]:
     """Seconds from a final frame to each of its repeats."""
     return QUICK_REPEAT_AFTER_SECONDS if takes_quick_frames and before_the_reply else REPEAT_AFTER_SECONDS
+
+
+def repeats_due(last_write: float, delays: Sequence[float], backlog: Backlog) -> list[float]:
+    """When to repeat a final frame. The last repeat is one that cannot be lost."""
+    if backlog.mode.resend_at:
+        return [backlog.idle_at]  # the mode goes again, and an earlier repeat could block its colours
+    moments = [last_write + delay for delay in delays]
+    late = backlog.colours.resend_at
+    return [*moments, late] if late and late > moments[-1] else moments
 
 
 def driver_seconds(takes_quick_frames: bool) -> float:

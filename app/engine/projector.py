@@ -69,5 +69,6 @@ class Projector:
             # Zones that are left alone get the colours that they were last known to have.
             latest = self._heard[1] if self._heard and self._heard[0] is channel.device else channel.believed
             self._last_sent = frame_writes(latest, frames, reel.still.movements, reel.still.traits)
+            channel.note_writes(self._last_sent)
             channel.reconciler.send_passing(self._last_sent)
             self._debt.repeats = []

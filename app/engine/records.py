@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.colour.led import split_leds
+from app.engine.backlog import IDLE, Backlog
 from app.engine.clock import Clock
 from app.lighting.device import Device
 from app.lighting.echo import Echo
@@ -23,6 +24,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     frame: bytes = b""  # the last that was sent to a device with such a readback
     sent: int = 0  # the fingerprint of the last target, where readback may not tell
     asleep: float | None = None  # seconds that the computer had slept by the last write
+    backlog: Backlog = IDLE
 
 
 NO_RECORD = Record()
@@ -33,7 +35,10 @@ class Records:
         self._journal, self._clock = journal, clock
         uptime = clock.monotonic() + clock.seconds_asleep()
         self._boot = round((clock.now().timestamp() - uptime) / BOOT_SECONDS)
-        self._records = journal.recall("devices", dict[str, Record], {})
+        self._records = {
+            key: replace(record, backlog=record.backlog.inherited(clock.monotonic()))
+            for key, record in journal.recall("devices", dict[str, Record], {}).items()
+        }
         self._unsaved = False
 
     def slept_since_write(self) -> list[str]:
@@ -74,6 +79,20 @@ class Records:
         asleep = self._clock.seconds_asleep()
         if (before := self._of(key).asleep) is None or _differs(before, asleep):
             self._put(key, asleep=asleep)
+
+    def backlog(self, key: str) -> Backlog:
+        return self._of(key).backlog
+
+    def note_backlog(self, key: str, backlog: Backlog) -> None:
+        self._records[key] = replace(self._of(key), backlog=backlog)
+
+    def save_backlog(self, key: str, backlog: Backlog) -> None:
+        """At once, as the process may be killed. A run of frames is saved only as it begins and ends."""
+        known = self.backlog(key)
+        self.note_backlog(key, backlog)
+        if backlog != known and not (backlog.lost and backlog.lost is known.lost):
+            self._unsaved = True
+            self.save()
 
     def save(self) -> None:
         if self._unsaved:

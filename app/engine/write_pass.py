@@ -32,6 +32,7 @@ class WritePass:
     ) -> None:
         self._order, self._channel, self._debt, self._context = order, channel, debt, context
         self._superseded, self._clock = superseded, context.clock
+        self._last_sent: Sequence[Write] = ()
         self.wrote = False
         self.held = False  # by the flash ledger
         self.gave_way = False  # to a newer order
@@ -45,7 +46,7 @@ class WritePass:
             await channel.read()
         if order.background and plan(channel.device, channel.target()):
             return
-        debt.resend = max(debt.resend, order.resend)
+        debt.resend = max(debt.resend, order.resend, channel.backlog.lost)
         if order.mode_change is not None:
             await self._change_mode(order.mode_change)
         if order.fades and self._context.fades:
@@ -53,6 +54,7 @@ class WritePass:
         await channel.reconciler.reconcile(self, fresh)
         if not (self.held or self.gave_way):
             debt.resend = Resend.NOTHING
+            channel.write_off_the_unwanted()
         if self.wrote and not debt.resend:
             debt.slept = False
             self._context.records.note_write(channel.key, channel.target())
@@ -114,12 +116,21 @@ class WritePass:
         self._context.before.keep(channel.key, before)
         self.wrote = self._debt.written = True
         self._debt.last_write = self._clock.monotonic()
+        channel.note_writes(writes, repeated=self._repeated(writes))
+        self._last_sent = writes
         await channel.reconciler.deliver(writes, target_of)
         if not channel.link.pushes and (seen := colours_set_by(writes, before, channel.device)):
             records, last = self._context.records, writes[-1]
             records.note_echo(channel.key, channel.echo.after_write(*seen), channel.device)
             if channel.echo is Echo.CONSTANT and isinstance(last, SetColours) and last.zone is None:
                 records.note_frame(channel.key, last.colours)
+
+    def _repeated(self, writes: Sequence[Write]) -> Sequence[Write]:
+        """What the device has been given before."""
+        if self._order.background:
+            return writes
+        mode = self._channel.device.mode
+        return [*self._last_sent, SetMode(mode)] if mode else self._last_sent
 
     async def _show(self, step: Target, resend: bool = False) -> None:
         """Sends a frame that is only passing."""
@@ -135,15 +146,15 @@ class WritePass:
         if target.wears_flash and not self._counted(1, 0, self._order.allowance):
             return
         await self._show(nudged(target))
-        if target.wears_flash and not self._channel.takes_quick_frames:  # it gets no repeat
-            await self._clock.sleep(policy.REPEAT_AFTER_SECONDS[-1])
-            await self._channel.reconciler.catch_up()
-        elif skipped:
+        if skipped or target.wears_flash:
             await self._let_the_driver_finish()
 
     async def _let_the_driver_finish(self) -> None:
-        await self._clock.sleep(policy.driver_seconds(self._channel.takes_quick_frames))
-        await self._channel.reconciler.catch_up()
+        channel, seconds = self._channel, policy.driver_seconds(self._channel.takes_quick_frames)
+        if channel.target().wears_flash:  # it gets no repeat
+            seconds = max(seconds, channel.backlog.idle_at - self._clock.monotonic())
+        await self._clock.sleep(seconds)
+        await channel.reconciler.catch_up()
 
     async def _change_mode(self, allowance: Allowance) -> None:
         """Goes to other modes and back, for a driver that does not send what it believes is set."""
@@ -156,7 +167,10 @@ class WritePass:
             if writes := mode_writes(channel.device, target, resend=True):
                 await self.take(writes, again=False)
             # Those zones may have gone dark on the way, so they get their colours too.
-            await self._show(replace(target, traits=replace(target.traits, zone_writes=False)), resend=True)
+            if not (target.wears_flash and target.frames) or self._counted(1, 0, allowance):
+                await self._show(
+                    replace(target, traits=replace(target.traits, zone_writes=False)), resend=True
+                )
 
     async def _fade(self) -> None:
         """Goes by the clock and waits for each frame, so a slow device skips frames instead of queueing."""

@@ -58,6 +58,7 @@ class ZoneReporter:
             held=held,
             unsent=bool(debt.resend),
             slept=debt.slept,
+            lost=lane.may_have_lost_a_write,
             refused=lane.refused,
             sent=(bool(target.movements) and debt.written) or self._engine.records.was_sent(lane.key, target),
         )

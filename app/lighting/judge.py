@@ -21,6 +21,7 @@ from app.lighting.target import Look, Target
 from app.lighting.traits import Traits
 
 CANNOT_CONFIRM = "this server cannot confirm it"
+MAY_BE_LOST = "its last write may have been lost; `holdlight apply` sends it again"
 HOLDS_STILL = "holds still, to spare its flash memory"
 
 
@@ -31,6 +32,7 @@ class Progress(Struct, frozen=True):
     held: str = ""  # why a write is held back
     unsent: bool = False  # something is owed even where readback matches
     slept: bool = False  # since the last write, so the hardware may have forgotten it
+    lost: bool = False  # the last write may have met a busy device, and was not repeated
     refused: bool = False  # the last write did not hold
     sent: bool = False  # the target is the one that was last sent; kept only where readback may not tell
 
@@ -182,6 +184,8 @@ def _in_view_of(progress: Progress, finding: Finding) -> Finding:
         return Finding(State.DEFERRED, progress.held)
     if progress.slept and matches:
         return Finding(State.UNKNOWN, "not sent since the computer slept", Why.SLEPT)
+    if progress.lost and finding.state is State.IN_SYNC:
+        return Finding(State.UNKNOWN, MAY_BE_LOST, Why.UNCONFIRMABLE)
     if progress.refused and differs:
         return Finding(State.DRIFTED, f"the write did not hold: {finding.reason}", Why.REFUSED)
     return finding

@@ -14,6 +14,7 @@ class Driver(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     steady_mode: str = ""  # the mode that holds colours still, where the rule would pick another
     writes: Writes = ""  # what a write in the steady mode costs
     frames_per_second: int = 0  # the most that it can bear
+    write_seconds: float = 0  # the longest that a mode and its colours take together, with a wide margin
     zone_writes: bool = False  # a write to one zone reaches its LEDs, and no others
     change_mode_after_wake: bool = False  # the driver does not send a mode that is unchanged
     skips_unchanged_colours: bool = False  # so a resend alone does not reach a device that has forgotten

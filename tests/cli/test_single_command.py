@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 from openrgb.utils import PacketType
 
 from app.hardware.simulator.catalogue import build
@@ -18,9 +19,15 @@ both_protocols = pytest.mark.parametrize("protocol", [4, 6])
 MODE, FRAME = PacketType.RGBCONTROLLER_UPDATEMODE, PacketType.RGBCONTROLLER_UPDATELEDS
 
 
+def quick(machine):
+    """As a driver that is known to need under a second, so that a second command has no long wait."""
+    machine.reported = replace(machine.reported, description="Debug Test Device")
+    return machine
+
+
 @both_protocols
 async def test_the_same_colour_is_sent_again_with_its_mode_and_its_repeats(protocol):
-    (stick,) = sticks(1)
+    stick = quick(build("ene"))
     async with simulated([stick], protocol) as simulator:
         os.environ["HOLDLIGHT_SERVER"] = simulator.address
         await holdlight("apply", "red")
@@ -30,15 +37,18 @@ async def test_the_same_colour_is_sent_again_with_its_mode_and_its_repeats(proto
     assert (light(stick), stick.received) == (RED * 8, [MODE, FRAME, FRAME, FRAME])
 
 
-@pytest.mark.parametrize("model", ["ene", "sapphire"])
-async def test_a_second_command_is_not_lost_behind_a_slow_write(model):
-    machine = build(model)
-    machine.faults.busy = 0.8
-    async with simulated([machine], protocol=4) as simulator:
+async def test_a_write_that_was_lost_is_not_forgotten_with_a_killed_command():
+    (stick,) = sticks(1)
+    stick.faults.busy = 1000
+    async with simulated([stick], protocol=4) as simulator:
         os.environ["HOLDLIGHT_SERVER"] = simulator.address
-        await holdlight("apply", "red")
-        assert (await holdlight("apply", "blue")).status == 0
-    assert all_show([machine], BLUE)
+        for name, colour in (("red", RED), ("blue", BLUE)):
+            with running(HOLDLIGHT, "apply", name) as process:
+                await until(lambda colour=colour: stick.reported.colours == colour * 8)
+                process.kill()
+        status = await holdlight("status")
+    assert (light(stick), status.status) == (RED * 8, 1)
+    assert "may have been lost" in status.out
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -58,7 +68,7 @@ async def test_an_interrupted_identify_puts_the_size_and_the_scene_back(interrup
 
 @both_protocols
 async def test_a_rescan_in_mid_command_does_not_abandon_it(protocol):
-    machines = [*sticks(2), build("zotac")]
+    machines = [quick(machine) for machine in (*sticks(2), build("zotac"))]
     async with simulated(machines, protocol) as simulator:
         os.environ["HOLDLIGHT_SERVER"] = simulator.address
         await holdlight("apply", "red")

@@ -33,6 +33,7 @@ def server_agrees(machine, zone):
 async def test_any_sequence_converges(seed, monkeypatch):
     monkeypatch.setattr(policy, "FLASH_BURST_SECONDS", 0)
     monkeypatch.setattr(policy, "REPEAT_AFTER_SECONDS", (0.01, 0.03))
+    monkeypatch.setattr(policy, "SLOWEST_WRITE_SECONDS", 0)
     chance, protocol = random.Random(seed), (4, 6)[seed % 2]
     machines = [board(ARGB_V2_1=12), *sticks(2), build("zotac"), build("g810")]
     async with simulated(machines, protocol) as simulator, serving(simulator) as service:

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from app.engine import policy
 from app.hardware import connection, exchange
 from app.hardware.simulator.catalogue import build
 from app.lighting.echo import Echo
@@ -255,7 +256,8 @@ async def test_a_device_that_went_undescribed_for_a_while_is_found_again(monkeyp
 
 
 @pytest.mark.parametrize("ending", ["pause", "quit"])
-async def test_a_pause_or_a_quit_does_not_drop_the_repeats_that_are_owed(ending):
+async def test_a_pause_or_a_quit_does_not_drop_the_repeats_that_are_owed(ending, monkeypatch):
+    monkeypatch.setattr(policy, "SLOWEST_WRITE_SECONDS", 0.9)
     (stick,) = sticks(1)
     async with simulated([stick], 4) as simulator, serving(simulator) as service:
         stick.faults.busy = 0.6

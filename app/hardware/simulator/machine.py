@@ -21,6 +21,7 @@ class Faults:
     lost: float = 0  # share of frames recorded and never sent, which it does not
     delay: float = 0  # seconds that each write waits in the device's queue
     busy: float = 0  # seconds after a frame in which the next is recorded but never sent
+    busy_with_mode: float = 0  # the same for a mode, behind which a frame waits its turn
     strand: int = 0  # writes to leave unapplied and unacknowledged until the next arrives
     ignores_resize: bool = False
     chance: random.Random = field(default_factory=random.Random)
@@ -106,7 +107,9 @@ class Machine:
         if reaches_leds and self.lies.zone_writes == "become one colour":
             self._send_frame(zone.index, colours[:3] * zone.slots)
 
-    def set_mode(self, sent: Mode, zone_index: int | None = None, checked: bool = False) -> None:
+    def set_mode(
+        self, sent: Mode, zone_index: int | None = None, checked: bool = False, reaches_leds: bool = True
+    ) -> None:
         """`checked` is how OpenRGB 1.0 takes it."""
         device = self.reported
         zone = None if zone_index is None else device.zones[zone_index]
@@ -123,6 +126,8 @@ class Machine:
             self._put_zone(replace(zone, modes=modes, active_mode=sent.index))
         else:
             self.reported = replace(device, modes=modes, active_mode=sent.index)
+        if not reaches_leds:
+            return
         unchanged, self._last_mode = self._last_mode == mode.index, mode.index
         if mode.name == self.lies.mute_mode or (unchanged and self.lies.skips_unchanged_mode):
             return

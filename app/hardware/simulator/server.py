@@ -38,11 +38,13 @@ class Simulator:
         self.silent = False  # accepts connections and answers nothing
         self.cuts_replies = False  # closes in the middle of a description
         self.on_change: Callable[[], None] = lambda: None
+        self.monotonic = time.monotonic  # times how long a device is busy
         self.ids: dict[int, Machine] = {}
         self._next_id = itertools.count(100)
         self._queues: dict[Machine, deque[Callable[[], None]]] = defaultdict(deque)
         self._draining: set[Machine] = set()
-        self._busy_until: dict[Machine, float] = {}
+        self._frame_done: dict[Machine, float] = defaultdict(float)
+        self._mode_done: dict[Machine, float] = defaultdict(float)
         self._server: asyncio.Server | None = None
         self.plug(machines)
 
@@ -167,19 +169,27 @@ class Simulator:
         elif kind in QUEUED:
             zone_index = reader.unpack("<I")[0] if kind == packets.UPDATE_ZONE_MODE else None
             if (index := reader.unpack("<i")[0]) >= 0:  # -1 does not clear a zone's mode
-                machine.set_mode(reader.mode(index, protocol), zone_index, checked=self.protocol >= 6)
+                sent = self._takes(machine, self._mode_done, machine.faults.busy_with_mode)
+                machine.set_mode(
+                    reader.mode(index, protocol), zone_index, checked=self.protocol >= 6, reaches_leds=sent
+                )
             machine.flash_writes += kind == PacketType.RGBCONTROLLER_SAVEMODE
             self.announce(machine)
 
     def _frame(self, machine: Machine, leds: int, colours: bytes, put: Callable[[bytes, bool], None]) -> None:
         if len(colours) != leds * 3:
             return  # and it is acknowledged all the same
-        now = time.monotonic()
-        sent = now >= self._busy_until.get(machine, 0) and not machine.faults.strikes(machine.faults.lost)
-        if sent:
-            self._busy_until[machine] = now + machine.faults.busy
-        put(colours, sent)
+        faults = machine.faults
+        put(colours, not faults.strikes(faults.lost) and self._takes(machine, self._frame_done, faults.busy))
         self.announce(machine, colours_only=True)
+
+    def _takes(self, machine: Machine, done: dict[Machine, float], seconds: float) -> bool:
+        """A device does one write at a time, and loses any that comes before the last of its kind is done."""
+        now = self.monotonic()
+        if now < done[machine]:
+            return False
+        done[machine] = max(now, self._frame_done[machine], self._mode_done[machine]) + seconds
+        return True
 
 
 class _Client(asyncio.Protocol):
