@@ -42,9 +42,11 @@ class FlashLedger:
         self._database.run("DELETE FROM flash")
         self._held.clear()
 
-    def held(self) -> set[str]:
-        self._today()
-        return self._held
+    def holds(self, device: str) -> bool:
+        """Whether a write is waiting for tomorrow. A new day can only end that."""
+        if self._day is None or device in self._held:
+            self._today()
+        return device in self._held
 
     def held_on(self, day: date) -> set[str]:
         rows = self._database.run("SELECT device FROM flash WHERE day = ? AND held", day.isoformat())

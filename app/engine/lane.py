@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable
 
 from app.engine import policy
@@ -37,6 +38,7 @@ class Lane:
         self._frame_follows = False  # the next read
         self._routine = False  # nobody has asked for that read, so it is no news if all is well
         self._read_at = 0.0
+        self._repeat_timer_due = math.inf
         self._timers: dict[str, Timer] = {}
 
     @property
@@ -177,8 +179,8 @@ class Lane:
             return False
         # Black is also what a server reports when it knows nothing.
         return (
-            not self.device.is_blank
-            or self.debt.mode_sent
+            self.debt.mode_sent
+            or not self.device.is_blank
             or self._context.records.was_sent(self.key, target)
         )
 
@@ -190,8 +192,8 @@ class Lane:
         debt, context = self.debt, self._context
         target = self.target()
         order = self._order(target)
-        if order and (wait := await self._not_before(order, target) - context.clock.monotonic()) > 0:
-            await context.clock.sleep(wait)
+        if order and (moment := await self._not_before(order, target)):
+            await context.clock.sleep(moment - context.clock.monotonic())
             return  # other causes may have come meanwhile
         if order is None:
             debt.waiting = set()
@@ -212,7 +214,7 @@ class Lane:
         debt.allowance = max(debt.allowance, order.allowance) if work.gave_way else Allowance.SMALL
         self.failure = ""
         self.refused = work.wrote and not (work.held or work.matches)
-        if not debt.uncounted and work.held != (self.key in context.flash.held()):
+        if not debt.uncounted and work.held != context.flash.holds(self.key):
             with context.journal.best_effort():
                 context.flash.hold(self.key, work.held)
         if work.wrote:
@@ -221,6 +223,8 @@ class Lane:
         context.changed()
 
     async def _not_before(self, order: Order, target: Target) -> float:
+        if not (order.paced or target.wears_flash):
+            return 0
         debt, backlog, now = self.debt, self.channel.backlog, self._context.clock.monotonic()
         passes = debt.flash_passes if target.wears_flash else ()
         moment = policy.not_before(order, target.traits.frames_per_second, debt.last_write, passes)
@@ -248,8 +252,14 @@ class Lane:
             self.debt.repeats = [min(due, latest) for due in self.debt.repeats]
 
     def _await_repeat(self) -> None:
-        if self.debt.repeats:
-            self._after("repeat", self.debt.repeats[0] - self._context.clock.monotonic(), self.repeat)
+        """A timer that is due sooner can stay, as it sets the next."""
+        if self.debt.repeats and (due := self.debt.repeats[0]) < self._repeat_timer_due:
+            self._repeat_timer_due = due
+            self._after("repeat", due - self._context.clock.monotonic(), self._repeat_timer_rang)
+
+    def _repeat_timer_rang(self) -> None:
+        self._repeat_timer_due = math.inf
+        self.repeat()
 
     def repeat(self) -> None:
         """Starts the next repeat, if it is due."""

@@ -75,10 +75,10 @@ class Records:
             self.note_echo(key, Echo.UNPROVEN, device)
 
     def note_write(self, key: str, target: Target) -> None:
-        self._put(key, sent=self._fingerprint(target) if _needs_record(target) else 0)
-        asleep = self._clock.seconds_asleep()
-        if (before := self._of(key).asleep) is None or _differs(before, asleep):
-            self._put(key, asleep=asleep)
+        record, asleep = self._of(key), self._clock.seconds_asleep()
+        sent = self._fingerprint(target) if _needs_record(target) else 0
+        if sent != record.sent or record.asleep is None or _differs(record.asleep, asleep):
+            self._put(key, sent=sent, asleep=asleep)
 
     def backlog(self, key: str) -> Backlog:
         return self._of(key).backlog

@@ -139,9 +139,10 @@ class WritePass:
 
     async def _unsettle(self, target: Target) -> None:
         """Sends slightly other colours first, where sending the same ones would do or prove nothing."""
-        traits, unchanged = target.traits, not colour_writes(self._channel.device, target, resend=False)
+        traits = target.traits
         skipped = traits.skips_unchanged_colours and self._order.resend is Resend.MODE_AND_COLOURS
-        if not (skipped or (unchanged and traits.echo is Echo.UNPROVEN)):
+        unproven = traits.echo is Echo.UNPROVEN
+        if not (skipped or (unproven and not colour_writes(self._channel.device, target, resend=False))):
             return
         if target.wears_flash and not self._counted(1, 0, self._order.allowance):
             return

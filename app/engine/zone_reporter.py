@@ -9,7 +9,7 @@ from app.engine.engine import Engine
 from app.engine.lane import Lane
 from app.lighting.judge import Progress, judge, judge_absent, layouts_of
 from app.lighting.report import Layout, State, ZoneReport
-from app.lighting.rig import DeviceFacts
+from app.lighting.rig import DeviceFacts, Rig
 from app.lighting.traits import Traits
 
 UNTIL_MIDNIGHT = "held back until midnight to spare its flash memory"
@@ -21,6 +21,7 @@ class ZoneReporter:
         self._engine = engine
         self._layouts: dict[str, tuple[object, list[Layout]]] = {}
         self._judged: dict[str, tuple[object, list[ZoneReport]]] = {}
+        self._labelled: tuple[Rig, dict[str, str]] | None = None
         self.last_read: float | None = None  # set while the readback is stale
 
     def zones(self) -> tuple[ZoneReport, ...]:
@@ -28,7 +29,7 @@ class ZoneReporter:
         self.last_read = None if roster.listed or not self._judged else self.last_read or time.time()
         asked = {key: question for question in roster.questions.values() for key in question.candidates}
         zones: list[ZoneReport] = []
-        for key, label in engine.rig.value.labels().items():
+        for key, label in self._labels().items():
             facts, lane = engine.facts(key), engine.lanes.get(key)
             if lane:
                 judged, doubt = self._judge(lane, facts, label), lane.unknown or lane.failure
@@ -45,13 +46,19 @@ class ZoneReporter:
             zones += absent
         return tuple(zones)
 
+    def _labels(self) -> dict[str, str]:
+        rig = self._engine.rig.value
+        if not self._labelled or self._labelled[0] is not rig:
+            self._labelled = rig, rig.labels()
+        return self._labelled[1]
+
     def _judge(self, lane: Lane, facts: DeviceFacts, label: str) -> list[ZoneReport]:
         target, look, debt = lane.target(), self._engine.look, lane.debt
         layouts = self._lay_out(lane.key, facts, label, lane)
         held = ""
         if target.wears_flash and debt.uncounted:
             held = UNCOUNTED
-        elif target.wears_flash and lane.key in self._engine.flash.held():
+        elif target.wears_flash and self._engine.flash.holds(lane.key):
             held = UNTIL_MIDNIGHT
         progress = Progress(
             applying=lane.applying,

@@ -6,8 +6,9 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import cast
 
+from msgspec import Struct
 from openrgb.utils import PacketType
 
 from app.errors import Unreachable
@@ -22,7 +23,7 @@ DATA = int(PacketType.REQUEST_CONTROLLER_DATA)
 VERSION = int(PacketType.REQUEST_PROTOCOL_VERSION)
 
 
-class Asked(NamedTuple):
+class Asked(Struct):
     handle: int
     kind: int
     answer: asyncio.Future[bytes | None]

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from msgspec import Struct
 from openrgb.utils import PacketType
 
 from app.errors import Unreachable
@@ -35,6 +36,11 @@ class Undescribed(NoReadback):
     """The server passed over the request, which it may not do next time."""
 
 
+class AckWaiter(Struct):
+    in_time: asyncio.Future[bool]
+    deadline: float
+
+
 class Link:
     def __init__(self, newest: int) -> None:
         self.protocol = 0  # until it is agreed
@@ -46,7 +52,9 @@ class Link:
         self._exchange = Exchange(newest, self._hear, self._state_changed)
         self._decoder = Decoder(0)
         self._unacknowledged: Counter[int] = Counter()
-        self._ack_waiters: dict[int, asyncio.Future[bool]] = {}
+        self._ack_waiters: dict[int, AckWaiter] = {}
+        self._ack_timer: asyncio.TimerHandle | None = None  # one for them all
+        self._loop = asyncio.get_running_loop()
         self._pushed_colours: dict[int, bytes] = {}  # since the last read or write
         self._redescribed: set[int] = set()  # more than colours has changed since the last read
 
@@ -135,14 +143,11 @@ class Link:
         """Whether the server got round to every write in time. It says nothing of what came of them."""
         if not self._unacknowledged[handle]:
             return False
-        loop = asyncio.get_running_loop()
-        waiter: asyncio.Future[bool] = loop.create_future()
-        self._ack_waiters[handle] = waiter
-        timer = loop.call_later(seconds, self._end_wait, handle, False)
-        try:
-            return await waiter
-        finally:
-            timer.cancel()
+        waiter = self._ack_waiters[handle] = AckWaiter(
+            self._loop.create_future(), self._loop.time() + seconds
+        )
+        self._ack_timer = self._ack_timer or self._loop.call_later(seconds, self._end_overdue_waits)
+        return await waiter.in_time
 
     def contradicts(self, device: Device) -> bool:
         """Whether anything pushed since the last read or write differs from this readback."""
@@ -195,7 +200,14 @@ class Link:
             self._end_wait(handle, in_time=False)
         self.on_list_changed()
 
+    def _end_overdue_waits(self) -> None:
+        now = self._loop.time()
+        for handle in [handle for handle, waiter in self._ack_waiters.items() if waiter.deadline <= now]:
+            self._end_wait(handle, in_time=False)
+        deadline = min((waiter.deadline for waiter in self._ack_waiters.values()), default=None)
+        self._ack_timer = None if deadline is None else self._loop.call_at(deadline, self._end_overdue_waits)
+
     def _end_wait(self, handle: int, in_time: bool) -> None:
         del self._unacknowledged[handle]
-        if (waiter := self._ack_waiters.pop(handle, None)) and not waiter.done():
-            waiter.set_result(in_time)
+        if (waiter := self._ack_waiters.pop(handle, None)) and not waiter.in_time.done():
+            waiter.in_time.set_result(in_time)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,7 +36,7 @@ class Progress(Struct, frozen=True):
     sent: bool = False  # the target is the one that was last sent; kept only where readback may not tell
 
 
-class Finding(NamedTuple):
+class Finding(Struct, frozen=True):
     state: State
     reason: str = ""
     why: Why | None = None
@@ -100,18 +99,20 @@ def judge(
         if (zone := zones.get(layout.ref.zone)) is None:
             reports.append(judge_absent(layout, look))
             continue
-        wanted, running = target.zones.get(zone.index), device.mode_of(zone)
+        id, wanted, running = layout.id, target.zones.get(zone.index), device.mode_of(zone)
         wanted_mode = (wanted.own_mode or target.mode) if wanted and wanted.colours else None
         declared = _shown(wanted_mode, wanted.colours or b"") if wanted else b""
         if wanted_mode and not (wanted_mode.per_led or wanted_mode.holds_colours):
             declared = b""  # the effect chooses its own colours
         reported = _shown(running, device.colours_of(zone))
-        finding = _compared(layout, device=device, zone=zone, target=target, look=look)
-        if finding.state is State.IN_SYNC:
-            finding = _last_defence(
-                finding, declared=declared, reported=reported, traits=traits, progress=progress
-            )
-        if layout.id not in look.patterns:
+        if id in look.patterns:
+            finding = Finding(State.APPLYING, "showing a test pattern")
+        else:
+            finding = _compared(layout, device=device, zone=zone, target=target, look=look)
+            if finding.state is State.IN_SYNC:
+                finding = _last_defence(
+                    finding, declared=declared, reported=reported, traits=traits, progress=progress
+                )
             finding = _in_view_of(progress, finding)
         reports.append(
             ZoneReport(
@@ -124,7 +125,7 @@ def judge(
                 reported_effect=_effect_name(running, traits),
                 effect_takes_colours=bool(running and (running.per_led or running.holds_colours)),
                 wears_flash=wears_flash,
-                theirs=layout.id in look.theirs,
+                theirs=id in look.theirs,
                 why=finding.why,
                 still=wanted.still if wanted else b"",
             )
@@ -134,8 +135,6 @@ def judge(
 
 def _compared(layout: Layout, device: Device, zone: Zone, target: Target, look: Look) -> Finding:
     wanted = target.zones.get(zone.index)
-    if layout.id in look.patterns:
-        return Finding(State.APPLYING, "showing a test pattern")
     if wanted and (reason := difference(device, zone, target)):
         return Finding(State.DRIFTED, reason, Why.RIVAL)
     if wanted and wanted.problem:

@@ -13,7 +13,7 @@ class Ref(Struct, frozen=True):
     @property
     def id(self) -> str:
         """How files and JSON name it."""
-        return f"{self.zone_id}/{self.part}" if self.part else self.zone_id
+        return f"{self.device}/{self.zone}/{self.part}" if self.part else f"{self.device}/{self.zone}"
 
     @property
     def zone_id(self) -> str:

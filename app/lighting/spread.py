@@ -44,6 +44,8 @@ class Wash(Struct, frozen=True, cache_hash=True):
 
     @property
     def frame(self) -> bytes:
+        if len(self.colours) == 1:
+            return duty_of(self.colours[0], self.tone) * len(self.places)
         return _frame(self)
 
     def duty_at(self, place: int, last: int) -> bytes:

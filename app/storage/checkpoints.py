@@ -5,7 +5,8 @@ import os
 import sqlite3
 import threading
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from app.storage.failures import StorageError, explained
 
@@ -15,7 +16,7 @@ DELAY_SECONDS = 0.1  # lets the writes of one request go together
 PATIENCE_SECONDS = 0.02  # with another program's reader; our own writes wait meanwhile
 
 
-class Stamp(NamedTuple):
+class Stamp(Struct, frozen=True):
     inode: int
     size: int
     written: int

@@ -30,13 +30,13 @@ def server_agrees(machine, zone):
 
 
 @pytest.mark.parametrize("seed", range(16))
-async def test_any_sequence_converges(seed, monkeypatch):
+async def test_any_sequence_converges(seed, monkeypatch, clock):
     monkeypatch.setattr(policy, "FLASH_BURST_SECONDS", 0)
     monkeypatch.setattr(policy, "REPEAT_AFTER_SECONDS", (0.01, 0.03))
     monkeypatch.setattr(policy, "SLOWEST_WRITE_SECONDS", 0)
     chance, protocol = random.Random(seed), (4, 6)[seed % 2]
     machines = [board(ARGB_V2_1=12), *sticks(2), build("zotac"), build("g810")]
-    async with simulated(machines, protocol) as simulator, serving(simulator) as service:
+    async with simulated(machines, protocol) as simulator, serving(simulator, clock=clock) as service:
         await apply(service, "white")
         await service.ask(EditZones(("ARGB_V2_1",), leds=12))
         await service.ask(EditZones(("ARGB_V2_2", "ARGB_V2_3", "ARGB_V2_4"), ignore=True))
@@ -83,6 +83,7 @@ async def test_any_sequence_converges(seed, monkeypatch):
             return (await service.ask(Restore())).exit_status == 0
 
         await until(restored)
+        await service.let_pass(4)  # an older server gets a mode again if it may have been lost
         for zone in service.report.in_state(State.IN_SYNC):
             machine = machine_of(machines, service, zone)
             assert (
