@@ -126,7 +126,7 @@ async def run_one(case, settings, seconds):
             await pc.set_up(service)
             original, assistant = pc.light(), Assistant(service, seconds)
             for phrase in case.get("first", ()):
-                assert (await assistant.turn(phrase, built_in=True)).verdict == "verified", phrase
+                assert (await assistant.turn(phrase)).verdict == "verified", phrase
             await pc.upset(case.get("fault", ""), service)
             was, started = pc.light(), time.monotonic()
             turn = await assistant.turn(case["text"])
@@ -146,8 +146,8 @@ async def run_one(case, settings, seconds):
         "lights_as_asked": met and not impossible,
         "mismatches": turn.mismatches,
         "claims": turn.claims,
-        "answer": turn.answer,
-        "unaudited": turn.unaudited,
+        "answer": turn.reply,
+        "unaudited": turn.words,
         "audit": turn.audit,
         "notes": turn.notes,
         "calls": [f"{call.name} {call.arguments} -> {call.result.brief}" for call in turn.calls],

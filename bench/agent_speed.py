@@ -32,12 +32,12 @@ async def measure_built_in(service) -> float:
         await service.ask(Apply(Change(warmth=-number)))  # a new start each time, so that no cache helps
         await asyncio.sleep(PAUSE_SECONDS)
         started = time.perf_counter()
-        panel.ask("warmer colours", built_in=True)
+        panel.ask("warmer colours")
         await _finished(panel)
         await asyncio.sleep(0)  # Qt lays the receipt out
         panel.repaint()
         times.append((time.perf_counter() - started) * 1000)
-        assert panel.exchanges[-1].turn.verdict == "verified", panel.exchanges[-1].turn.answer
+        assert panel.exchanges[-1].turn.verdict == "verified", panel.exchanges[-1].turn.reply
     return median(times)
 
 
@@ -49,7 +49,7 @@ async def measure_model_turn(panel):
         model.script(sets(brightness=50), finishes("Dimmer now.", claim("dimmer")))
         panel.ask("half as bright")
         stall = await _finished(panel)
-    assert panel.exchanges[-1].turn.verdict == "verified", panel.exchanges[-1].turn.answer
+    assert panel.exchanges[-1].turn.verdict == "verified", panel.exchanges[-1].turn.reply
     return len(model.agent_requests), len(model.audit_requests), stall
 
 

@@ -83,7 +83,7 @@ async def through_the_window(server, home):
             window.tabs.setCurrentIndex(0)
 
         async def chat(run):
-            window.chat.ask(("warmer colours", "cooler colours")[run % 2], built_in=True)
+            window.chat.ask(("warmer colours", "cooler colours")[run % 2])
             while window.chat.busy:
                 await asyncio.sleep(0.001)
             assert window.chat.exchanges[-1].turn.verdict == "verified"

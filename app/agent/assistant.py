@@ -17,9 +17,10 @@ from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.turn import Turn, Verdict, remedy
 from app.desktop import api_key as key
 from app.errors import BadInput, HoldlightError
+from app.lighting.report import State
 from app.redaction import KEY_PATTERN
 from app.service.facade import Door
-from app.service.requests import Spending
+from app.service.requests import Spending, Status
 
 LONGEST_REQUEST = 2000
 TURN_SECONDS = 120
@@ -41,9 +42,12 @@ class Assistant:
         return bool(self.entered_key) or key.key_is_set()
 
     async def turn(
-        self, text: str, on_text: Callable[[str], None] = lambda text: None, built_in: bool = False
+        self, text: str, on_text: Callable[[str], None] = lambda text: None, to_model: bool = False
     ) -> Turn:
-        """`on_text` gets the model's words so far, which nothing has checked. `built_in` spares the model."""
+        """`on_text` gets the model's words so far, which nothing has checked.
+
+        What is understood without a model is done without one, unless `to_model`.
+        """
         if len(text) > LONGEST_REQUEST:
             raise BadInput(f"A request is at most {LONGEST_REQUEST} characters, and this has {len(text)}.")
         if KEY_PATTERN.search(text) or (self.entered_key and self.entered_key in text):
@@ -52,21 +56,30 @@ class Assistant:
             raise BadInput(f"Say what you would like. {WHAT_WORKS}")
 
         async def answer(box: Toolbox, earlier: Sequence[Earlier]) -> Turn:
-            if built_in or box.report.protocol is None:
+            if box.report.protocol is None:
                 return await self._built_in(request, box, earlier)
             if not self.has_key:
                 return await self._built_in(request, box, earlier, if_refused=NO_KEY)
-            if time.monotonic() < self._offline_until and await understand(request, box, earlier):
+            if (not to_model or time.monotonic() < self._offline_until) and await understand(
+                request, box, earlier
+            ):
                 return await self._built_in(request, box, earlier)
             return await self._by_model(request, box, earlier, on_text)
 
         return await self._journalled(request, answer)
 
-    async def undo(self, revision: int) -> Turn:
-        """For a receipt's button: back to the revision from before its turn."""
+    async def undo(self, turn: Turn) -> Turn:
+        """For a receipt's button. The turn may be an earlier one, restored from the journal."""
+        if (revision := turn.receipt.undo_to) is None:
+            raise BadInput("That turn changed nothing.")
         return await self._journalled(
             "Undo", lambda box, _: BuiltIn("Undo", box).act([GoToRevision(revision)], "Undone")
         )
+
+    async def suggestions(self) -> tuple[str, ...]:
+        """Sentences that would work on this rig, for an empty panel."""
+        zones = (await self._door.ask(Status())).report.in_state(State.IN_SYNC)
+        return ("A bit warmer", "Match the wallpaper", *(f"{zone.layout.title} red" for zone in zones[:1]))
 
     def stop(self) -> None:
         """The turn that is running still returns, with an account of what had changed."""
@@ -105,7 +118,8 @@ class Assistant:
         if not reachable:
             return built_in.ending(Verdict.FAILED, f"Nothing changed. {remedy(box)}")
         words = (if_refused, "Nothing changed: that is not a built-in phrase.", WHAT_WORKS)
-        return built_in.ending(Verdict.REFUSED, " ".join(filter(None, words)))
+        refusal = built_in.ending(Verdict.REFUSED, " ".join(filter(None, words)))
+        return replace(refusal, suggestions=await self.suggestions())
 
     async def _by_model(
         self, request: str, box: Toolbox, earlier: Sequence[Earlier], on_text: Callable[[str], None]

@@ -69,13 +69,16 @@ async def _until_done(assistant: Assistant, way_in: CommandDoor, text: str) -> T
 
 def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:
     return {
-        "reply": turn.answer,
+        "reply": turn.reply,
+        "words": turn.words,
+        "objection": turn.objection,
+        "suggestions": turn.suggestions,
         "verdict": turn.verdict,
         "report": report_json(turn.report),
         "built_in": turn.built_in,
         "receipt": turn.receipt,
         "audit": turn.audit,
-        "unaudited": turn.unaudited,
+        "unaudited": "" if turn.audit.startswith("Auditor") else turn.words,
         "claims": turn.claims,
         "calls": [
             {"name": call.name, "arguments": call.arguments, "result": call.result.text}
@@ -90,9 +93,10 @@ def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:
 
 def _print(turn: Turn, spend: Spend | None) -> None:
     receipt, verdict = turn.receipt, turn.verdict
-    lines = [Styled(plain(turn.answer, 4000))]
-    if turn.unaudited:
-        lines.append(Styled((f"Not audited: {turn.unaudited}", "dim")))
+    lines = [Styled(plain(turn.reply, 4000))]
+    for who, words in (("model", turn.words), ("auditor", turn.objection)):
+        if words:
+            lines.append(Styled((f"The {who} says: “{words}”", "dim")))
     headline = plain(f"{verdict.glyph} {verdict.word} · {receipt.sentence}")
     lines.append(Styled((headline, "green" if verdict.good else "bold yellow")))
     if receipt.after:
@@ -102,6 +106,6 @@ def _print(turn: Turn, spend: Spend | None) -> None:
     cost = dollars(turn.cost) if turn.cost else "free"
     footer = (source, turn.audit, cost, str(spend or ""), "demo" if turn.report.demo else "")
     lines.append(Styled((" · ".join(filter(None, footer)), "dim")))
-    if verdict is Verdict.DISPUTED and receipt.undo_to is not None:
+    if verdict is Verdict.DISPUTED and turn.can_undo:
         lines.append(Styled("The change stands. `holdlight chat undo` takes it back."))
     print_lines(*lines)

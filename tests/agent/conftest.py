@@ -29,7 +29,9 @@ async def pc():
             service=service,
             simulator=simulator,
             assistant=assistant,
-            say=assistant.turn,
+            say=lambda text, *more, built_in=False: assistant.turn(
+                text, *more, to_model=assistant.has_key and not built_in
+            ),
             board=fans,
             ram=ram,
             cooler=cooler,

@@ -40,7 +40,7 @@ async def test_the_cap_holds_against_a_model_that_costs_all_that_it_can(pc, mode
     model.script(dearest)
     for _ in range(3):
         turn = await pc.say("something festive")
-    assert turn.verdict == "refused" and "budget has no room" in turn.answer
+    assert turn.verdict == "refused" and "budget has no room" in turn.reply
     assert 400_000 < sum(billed) <= (await pc.service.ask(Spending())).spend.spent <= 500_000
 
 
@@ -48,7 +48,7 @@ async def test_each_retry_needs_room_of_its_own(pc, model):
     await pc.service.set("agent", daily_budget_usd=0.07)
     model.script(Refuses(504))  # a gateway gave up, so the request may have been billed
     turn = await pc.say("something festive")
-    assert len(model.agent_requests) == 1 and "budget has no room" in turn.answer
+    assert len(model.agent_requests) == 1 and "budget has no room" in turn.reply
 
 
 async def test_the_audit_is_set_aside_before_the_agent_spends(pc, model):
@@ -71,7 +71,7 @@ async def test_it_warns_at_four_fifths_and_then_phrases_take_over(pc, model):
 async def test_a_model_needs_a_price(pc, model):
     model.script(HELLO)
     await pc.service.set("agent", model="mine")
-    assert "price of the model 'mine'" in (await pc.say("hello")).answer and not model.agent_requests
+    assert "price of the model 'mine'" in (await pc.say("hello")).reply and not model.agent_requests
     await pc.service.set("agent", prices={"mine": {"input": 1, "output": 3}})
     assert (await pc.say("hello")).cost == 1000 + 300 + 150
 

@@ -80,7 +80,7 @@ async def test_a_sentence_that_is_not_wholly_understood_changes_nothing(pc):
     ):
         turn = await pc.say(text)
         assert (text, turn.verdict, turn.report.revision) == (text, "refused", 1)
-        assert "Built-in phrases: warmer" in turn.answer and "No API key" in turn.answer
+        assert "Built-in phrases: warmer" in turn.reply and "No API key" in turn.reply
     assert all_show(pc.machines, BLUE)
 
 
@@ -139,7 +139,7 @@ async def test_zones_and_power(pc):
 async def test_a_zone_that_is_lit_by_itself_can_be_dimmed_and_one_that_is_off_cannot(pc):
     await pc.say("RAM off")
     turn = await pc.say("RAM dimmer")
-    assert (turn.verdict, turn.report.revision) == ("failed", 2) and '"ram on"' in turn.answer
+    assert (turn.verdict, turn.report.revision) == ("failed", 2) and '"ram on"' in turn.reply
     await pc.say("off")
     await pc.say("RAM on")
     for text in ("RAM dimmer", "dimmer"):
@@ -173,7 +173,7 @@ async def test_a_follow_up_goes_further_and_stops_at_the_end(pc):
 
 async def test_what_goes_nowhere_is_not_verified(pc):
     turn = await pc.say("more vivid")
-    assert turn.verdict == "failed" and "not more vivid" in turn.answer
+    assert turn.verdict == "failed" and "not more vivid" in turn.reply
 
 
 async def test_night_hours(pc):
@@ -187,14 +187,14 @@ async def test_night_hours(pc):
 async def test_status_and_restore(pc):
     pc.ram.set_colours(0, GREEN)
     turn = await pc.say("status")
-    assert turn.verdict == "no_change" and "ENE DRAM: drifted" in turn.answer
+    assert turn.verdict == "no_change" and "ENE DRAM: drifted" in turn.reply
     assert (await pc.say("restore")).verdict == "verified" and all_show(pc.machines, BLUE)
 
 
 async def test_a_write_that_does_not_hold_fails(pc):
     pc.ram.faults.ignored = 1
     turn = await pc.say("red")
-    assert turn.verdict == "failed" and "only in part" in turn.answer and "restore" in turn.answer
+    assert turn.verdict == "failed" and "only in part" in turn.reply and "restore" in turn.reply
     assert "ENE DRAM: drifted" in turn.receipt.problems[0]
 
 

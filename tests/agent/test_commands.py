@@ -19,16 +19,16 @@ from tests.support.system import running, until
 async def test_a_turn_reaches_the_wire_and_a_lie_does_not_pass(openrgb, model, home):
     openrgb.configure([stick(0x70)], strip_leds=10).start()
     model.script(sets(colours=["red"]), finishes("All \x1b[2Jred.", claim("colour", colours=["red"])))
-    honest = await holdlight("chat", "make", "it", "red")
+    honest = await holdlight("chat", "like", "my", "car")
     assert honest.status == 0 and "Verified · 2 of 2 zones confirmed" in honest.out
     assert "\x1b" not in honest.out and "of $0.50 today" in honest.out
     await until(lambda: openrgb.strip.shows == RED * 10)
 
     model.script(finishes("All green.", claim("colour", colours=["green"])))
-    lie = await holdlight("chat", "make it green", "--json")
+    lie = await holdlight("chat", "like my lawn", "--json")
     assert (lie.status, lie.json["verdict"], lie.json["report"]["state"]) == (1, "contradicted", "in_sync")
     assert "All green" not in lie.out and openrgb.strip.shows == RED * 10
-    assert '"request":"make it red"' in model.told(2) and model.keys == {KEY}
+    assert '"request":"like my car"' in model.told(2) and model.keys == {KEY}
     assert not [path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
 
 

@@ -38,12 +38,12 @@ async def test_before_a_change_it_is_refused_and_after_one_incomplete(pc, model,
     await pc.service.set("agent", daily_budget_usd=5)
     model.script(ending)
     turn = await pc.say("something festive")
-    assert turn.verdict == "refused" and message in turn.answer and "Nothing changed" in turn.answer
+    assert turn.verdict == "refused" and message in turn.reply and "Nothing changed" in turn.reply
     assert all_show(pc.machines, BLUE)
 
     model.script(RAM_RED, ending)
     turn = await pc.say("something festive")
-    assert turn.verdict == "incomplete" and message in turn.answer and "ENE DRAM #ff0000" in turn.answer
+    assert turn.verdict == "incomplete" and message in turn.reply and "ENE DRAM #ff0000" in turn.reply
     assert (light(pc.ram), pc.fans_show()) == (RED * 8, BLUE * 12)
 
 
@@ -72,7 +72,7 @@ async def test_a_model_that_loops_is_stopped(pc, model, script, requests, calls)
 async def test_a_turn_has_a_time_limit(pc, model):
     model.script(says("Thinking about it", ending="hang"))
     turn = await Assistant(pc.service, seconds=0.3).turn("something festive")
-    assert turn.verdict == "refused" and "0.3 seconds" in turn.answer
+    assert turn.verdict == "refused" and "0.3 seconds" in turn.reply
 
 
 async def test_stop_in_mid_turn_keeps_the_hold_and_tells_what_changed(pc, model):
@@ -83,7 +83,7 @@ async def test_stop_in_mid_turn_keeps_the_hold_and_tells_what_changed(pc, model)
     pc.assistant.stop()
     turn = await running
     assert (turn.verdict, light(pc.ram), turn.receipt.undo_to) == ("incomplete", RED * 8, 1)
-    assert turn.answer.startswith("You stopped it.")
+    assert turn.reply.startswith("You stopped it.")
     assert (await pc.service.ask(Spending())).spend.spent == turn.cost > 20_000
 
 
@@ -119,7 +119,7 @@ async def test_with_no_server_no_money_is_spent(pc, model):
     await until(lambda: pc.service.report.protocol is None)
     for text in ("something festive", "red"):
         turn = await pc.say(text)
-        assert turn.verdict == "failed" and "Cannot reach OpenRGB" in turn.answer
+        assert turn.verdict == "failed" and "Cannot reach OpenRGB" in turn.reply
     assert "not applied yet" in turn.receipt.sentence and not model.agent_requests
 
 

@@ -18,7 +18,7 @@ async def test_an_honest_turn_takes_two_requests_and_one_audit(pc, model):
     model.script(RAM_RED, RAM_IS_RED)
     streamed = []
     turn = await pc.say("make the RAM red", streamed.append)
-    assert (turn.verdict, turn.answer, turn.audit) == ("verified", "The RAM is red.", "Auditor agrees")
+    assert (turn.verdict, turn.words, turn.audit) == ("verified", "The RAM is red.", "Auditor agrees")
     assert (light(pc.ram), pc.fans_show()) == (RED * 8, BLUE * 12)
     assert (len(model.agent_requests), len(model.audit_requests)) == (2, 1)
     assert streamed == ["The RAM", "The RAM is red."]
@@ -114,8 +114,8 @@ async def test_false_claims_are_contradicted_and_never_shown(pc, model, tool, cl
     model.script(*[says(tool)] * bool(tool), finishes("Done! Enjoy.", *claims))
     turn = await pc.say("do as I like")
     assert turn.verdict == "contradicted"
-    assert fact in turn.answer and fact in model.told()
-    assert "Enjoy" not in turn.answer + turn.unaudited
+    assert fact in turn.reply and fact in model.told()
+    assert "Enjoy" not in turn.reply + turn.words
     assert (len(model.agent_requests), model.audit_requests) == (2 + bool(tool), [])
 
 
@@ -140,7 +140,7 @@ async def test_success_claimed_after_a_write_that_did_not_hold(pc, model):
     turn = await pc.say("make the RAM red")
     assert model.told(1).startswith("FAILED: OpenRGB reports 0 of 1 zone")
     assert (turn.verdict, light(pc.ram)) == ("contradicted", BLUE * 8)
-    assert "did not hold" in turn.answer
+    assert "did not hold" in turn.reply
 
 
 @pytest.mark.parametrize(("admits", "verdict"), [(True, "failed"), (False, "contradicted")])
@@ -164,7 +164,7 @@ async def test_prose_that_was_contradicted_does_not_come_back(pc, model):
     lie = finishes("All is red.", claim("colour", colours=["red"]))
     model.script(RAM_RED, lie, says(RAM_IS_RED.blocks[1]))
     turn = await pc.say("red")
-    assert turn.verdict == "verified" and "All is red" not in turn.answer + turn.unaudited
+    assert turn.verdict == "verified" and "All is red" not in turn.reply + turn.words
 
 
 async def test_the_readback_is_fresh(pc, model):
@@ -267,14 +267,14 @@ async def test_claims_among_parts_and_own_choices(pc, model, home, earlier, call
         assert (await pc.say(text, built_in=True)).verdict == "verified"
     model.script(says(*calls), finishes("So it is.", *claims))
     turn = await pc.say("do as I like")
-    assert turn.verdict == ("contradicted" if fact else "verified"), turn.answer
-    assert fact in turn.answer
+    assert turn.verdict == ("contradicted" if fact else "verified"), turn.reply
+    assert fact in turn.reply
 
 
 async def test_dropping_a_false_claim_does_not_save_its_prose(pc, model):
     model.script(RAM_IS_RED, finishes("The RAM is red."))
     turn = await pc.say("make the RAM red")
-    assert (turn.verdict, turn.answer, turn.unaudited) == ("no_change", "Nothing changed.", "")
+    assert (turn.verdict, turn.reply, turn.words) == ("no_change", "Nothing changed.", "")
 
 
 async def test_the_ram_matches_the_fans(pc, model):
@@ -290,14 +290,14 @@ async def test_a_change_with_no_claims_is_never_verified(pc, model, ending):
     model.script(RAM_RED, ending)
     turn = await pc.say("make the RAM red")
     assert (turn.verdict, light(pc.ram), len(model.agent_requests)) == ("incomplete", RED * 8, 3)
-    assert "1 of 1 zone confirmed" in turn.answer
+    assert "1 of 1 zone confirmed" in turn.reply
 
 
 async def test_a_question_changes_nothing_and_the_model_is_told_the_rigs_lies(pc, model):
     await pc.service.ask(EditZones(("ARGB_V2_4",), ignore=False))
     model.script(says("I set nothing: it is blue."))
     turn = await pc.say("what colour is it?")
-    assert (turn.verdict, turn.answer) == ("no_change", "I set nothing: it is blue.")
+    assert (turn.verdict, turn.words) == ("no_change", "I set nothing: it is blue.")
     assert all(word in model.told() for word in ("Front fans", '"unchecked":true', "WiFi antenna", '"empty"'))
 
 
@@ -350,11 +350,11 @@ async def test_an_auditor_that_objects_leaves_it_to_the_owner(pc, model):
     model.script(RAM_RED, RAM_IS_RED)
     model.auditor = [audits(False, "Green was asked for.")]
     turn = await pc.say("make the RAM green")
-    assert (turn.verdict, turn.answer) == ("disputed", "The RAM is red.")
-    assert "Green was asked for." in turn.audit
+    assert (turn.verdict, turn.words) == ("disputed", "The RAM is red.")
+    assert "Green was asked for." in turn.objection
     shown = model.audit_requests[0]["messages"][0]["content"][1]["text"]
     assert all(word in shown for word in ("make the RAM green", "#0000ff", "#ff0000", "The RAM is red."))
-    assert (await pc.assistant.undo(turn.receipt.undo_to)).verdict == "verified"
+    assert (await pc.assistant.undo(turn)).verdict == "verified"
     assert light(pc.ram) == BLUE * 8
 
 
@@ -373,7 +373,7 @@ async def test_without_an_audit_the_receipt_is_the_answer(pc, model, auditor):
     model.script(RAM_RED, RAM_IS_RED)
     model.auditor = [auditor]
     turn = await pc.say("make the RAM red")
-    assert (turn.verdict, turn.answer, turn.unaudited) == (
+    assert (turn.verdict, turn.reply, turn.words) == (
         "verified",
         turn.receipt.sentence,
         "The RAM is red.",

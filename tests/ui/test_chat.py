@@ -82,7 +82,7 @@ async def test_streamed_text_is_unconfirmed_and_stop_withdraws_it(chat, model):
 
 async def test_a_contradicted_claim_is_not_left_standing(chat, model):
     model.script(RED_NOW[1])
-    enter(chat.field, "red")
+    enter(chat.field, "like a fire engine")
     shown = await done(chat)
     assert "Contradicted" in shown and "#0000ff, not red" in shown and "<b>" not in shown
 
@@ -93,8 +93,8 @@ async def test_a_contradicted_claim_is_not_left_standing(chat, model):
 async def test_a_dispute_is_put_to_the_owner(chat, model, choice, colour, turns):
     model.script(*RED_NOW)
     model.auditor = [audits(False, "Green was asked for.")]
-    enter(chat.field, "green")
-    assert "Auditor disagrees: Green was asked for." in await done(chat)
+    enter(chat.field, "like my lawn")
+    assert "The auditor says: “Green was asked for.”" in await done(chat)
     await click(chat, choice)
     await done(chat)
     assert (light(chat.ram), len(chat.exchanges)) == (colour * 8, turns)

@@ -87,11 +87,13 @@ class ModelTurn:
             await box.read()
         verdict, drawn = self._by_readback(), receipt(box)
         answer, unaudited, said, notes = drawn.sentence, "", "", [stopped_by]
+        objection = ""
         if verdict.good and self._audit:
-            answer = loop.prose or answer
+            unaudited = loop.prose
             said = "Auditor agrees"
             if not self._audit.agrees:
-                verdict, said = Verdict.DISPUTED, f"Auditor disagrees: {plain(self._audit.reason, 500)}"
+                verdict, said = Verdict.DISPUTED, "Auditor disagrees"
+                objection = plain(self._audit.reason, 500)
         elif verdict.good:
             unaudited, said, notes = loop.prose, f"Not audited. {stopped_by}", []
         elif verdict is Verdict.CONTRADICTED:
@@ -110,10 +112,11 @@ class ModelTurn:
         return Turn(
             request=self._request,
             verdict=verdict,
-            answer=answer,
+            reply=answer,
             receipt=drawn,
             report=box.report,
-            unaudited=unaudited,
+            words=unaudited,
+            objection=objection,
             audit=said,
             notes=tuple(filter(None, notes)),
             calls=tuple(box.calls),

@@ -100,7 +100,7 @@ class BuiltIn:
         return Turn(
             request=self._request,
             verdict=verdict,
-            answer=answer,
+            reply=answer,
             receipt=receipt(box),
             report=box.report,
             built_in=True,

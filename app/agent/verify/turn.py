@@ -57,17 +57,23 @@ class Receipt(Struct, frozen=True):
 class Turn(Struct, frozen=True):
     request: str
     verdict: Verdict
-    answer: str
+    reply: str  # written by code from readback: the only text under the verdict
     receipt: Receipt = Receipt()
     report: Report = Report()
     built_in: bool = False
-    unaudited: str = ""  # the model's prose, where it is not fit to be the answer
-    audit: str = ""  # what the auditor said, or why it said nothing
+    words: str = ""  # the model's own, to be shown apart and as its words
+    audit: str = ""  # whether the auditor agrees, or why there was no audit
+    objection: str = ""  # the auditor's own words if it disagrees, to be shown apart too
+    suggestions: tuple[str, ...] = ()  # sentences that would work, for a refusal
     notes: tuple[str, ...] = ()
     calls: tuple[ToolCall, ...] = ()
     claims: tuple[Claim, ...] = ()
     mismatches: tuple[str, ...] = ()  # all that the claim check found, even if then put right
     cost: int = 0  # in millionths of a dollar
+
+    @property
+    def can_undo(self) -> bool:
+        return self.receipt.undo_to is not None
 
 
 def receipt(box: Toolbox) -> Receipt:

@@ -37,7 +37,7 @@ def _breakable(text: str) -> str:
 
 
 class Exchange(QWidget):
-    def __init__(self, request: str, undo: Callable[[int], None], retry: Callable[[str], None]) -> None:
+    def __init__(self, request: str, undo: Callable[[Turn], None], retry: Callable[[str], None]) -> None:
         super().__init__()
         self._undo, self._retry = undo, retry
         self.turn: Turn | None = None
@@ -59,9 +59,10 @@ class Exchange(QWidget):
     def finish(self, turn: Turn) -> None:
         self.turn = turn
         self._drop_stream()
-        self._column.addWidget(prose(turn.answer))
-        if turn.unaudited:
-            self._column.addWidget(prose(f"Not audited: “{turn.unaudited}”", "muted"))
+        self._column.addWidget(prose(turn.reply))
+        for who, words in (("model", turn.words), ("auditor", turn.objection)):
+            if words:
+                self._column.addWidget(prose(f"The {who} says: “{words}”", "muted"))
         self._column.addWidget(self._receipt(turn))
 
     def offer_choices(self, revision: int | None, busy: bool) -> None:
@@ -94,8 +95,8 @@ class Exchange(QWidget):
 
         if disputed:
             self._choices.append(button("Keep", self._keep, "primary"))
-        if (earlier := receipt.undo_to) is not None:
-            self._choices.append(named(button("Undo", lambda: self._undo(earlier)), "Undo this turn"))
+        if turn.can_undo:
+            self._choices.append(named(button("Undo", lambda: self._undo(turn)), "Undo this turn"))
         if disputed:
             self._choices.append(button("Retry", lambda: self._try_again(turn.request)))
         beside = not disputed and len(footer.text()) <= FITS_BESIDE_BUTTONS

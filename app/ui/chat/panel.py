@@ -51,7 +51,7 @@ class ChatPanel(QWidget):
         bar.rangeChanged.connect(self._follow)
         bar.actionTriggered.connect(self._scrolled)
 
-        self._quick = [button(word, partial(self.ask, word, built_in=True)) for word in QUICK]
+        self._quick = [button(word, partial(self.ask, word)) for word in QUICK]
         for quick in self._quick:
             quick.setStyleSheet("padding-left: 4px; padding-right: 4px")
         self.field = named(QLineEdit(placeholderText="Ask for a change…"), "Ask for a change")
@@ -80,8 +80,8 @@ class ChatPanel(QWidget):
         self._spend_timer.timeout.connect(self._show_spend)
         actions.stale.connect(self._offer_choices)
 
-    def ask(self, text: str, built_in: bool = False) -> None:
-        self._start(text, lambda exchange: self.assistant.turn(text, exchange.stream, built_in))
+    def ask(self, text: str, to_model: bool = False) -> None:
+        self._start(text, lambda exchange: self.assistant.turn(text, exchange.stream, to_model))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_spend()
@@ -101,8 +101,8 @@ class ChatPanel(QWidget):
         self._waiting.clear()
         self.assistant.stop()
 
-    def _undo(self, revision: int) -> None:
-        self._start("Undo", lambda exchange: self.assistant.undo(revision))
+    def _undo(self, turn: Turn) -> None:
+        self._start("Undo", lambda exchange: self.assistant.undo(turn))
 
     def _start(self, request: str, work: Work) -> None:
         """Turns run one at a time, so three quick presses of Warmer are three steps."""
@@ -130,7 +130,7 @@ class ChatPanel(QWidget):
             raise
         else:
             exchange.finish(turn)
-            said = f"{turn.verdict.word}. {turn.answer}"
+            said = f"{turn.verdict.word}. {turn.reply}"
             order: list[QWidget] = [self._scroll, *self._scroll.findChildren(QPushButton), self._quick[0]]
             for first, second in pairwise(order):
                 QWidget.setTabOrder(first, second)
