@@ -70,7 +70,7 @@ def test_several_colours(line, colours):
         ("0xf00", "six digits"),
         ("rgb(255, 0, 0", "brackets"),
         ("oklch(0.7 0.2 30)", "notation"),
-        ("dark purple", "'dark purple'"),
+        ("dark mauve", "'dark mauve'"),
         ("red,blue", "2 colours"),
     ],
 )

@@ -1,0 +1,345 @@
+"""The wishes in one clause. It has none unless they use up every phrase."""
+
+from msgspec import Struct
+
+from app.agent.language import wishes as wish
+from app.agent.language.grammar import Phrases, parse, values
+from app.agent.language.known import Known
+from app.agent.language.levels import COMPLAINTS, COOLER, level_wish, size_of
+from app.agent.language.reading import Row
+from app.agent.language.subject import Subject, subject_of
+from app.agent.language.timing import timed_wishes
+from app.agent.language.vocabulary import Unclear, Word, listed, looks, word_lists
+from app.agent.language.wishes import ALL, Action, Scope, Target, Topic, Wish
+from app.colour.typed import parse_colour
+from app.lighting.levels import Level
+from app.lighting.scene import MAX_COLOURS
+from app.lighting.styles import Across, Motion
+
+LONGEST_NAME = 80
+AIMED_COMMANDS: dict[str, type[wish.Toggle | wish.Release | wish.Restore | wish.KeepTheirs]] = {
+    "toggle": wish.Toggle,
+    "release": wish.Release,
+    "restore": wish.Restore,
+    "keep_theirs": wish.KeepTheirs,
+}
+# What a yes or no question is about, by the first of these kinds of word that it has.
+ASKED_ABOUT = {
+    "scene": Topic.SCENE,
+    "source": Topic.SCENE,
+    "rule_noun": Topic.RULES,
+    "night_hours": Topic.RULES,
+    "colour": Topic.COLOUR,
+    "hue": Topic.COLOUR,
+    "level": Topic.BRIGHTNESS,
+    "quality": Topic.BRIGHTNESS,
+    "off": Topic.POWER,
+    "on": Topic.POWER,
+    "turn_on": Topic.POWER,
+}
+
+
+class Clause(Struct, frozen=True):
+    wishes: tuple[Wish, ...]
+    subject: Subject
+    complaint: bool = False  # it says what is wrong, and another clause may say what to do
+
+
+def clause_of(row: Row, known: Known) -> Clause:
+    phrases = parse(row)
+    if question := phrases.take("question"):
+        return Clause((_question(question),), Subject(own=True))
+    complaint = any(name in phrases for name in COMPLAINTS)
+    if phrases.drop("is", "it_is") and not complaint:
+        raise Unclear("That says how things are. Say what should change.")
+    on_these = _on_as_a_preposition(phrases)
+    verbs = {row[0].value for row in phrases.left.pop("verb", ())}
+    has_to = phrases.drop("to")
+    if has_to and not verbs and "quality" in phrases and row[-2].kind == "to":  # "way to bright"
+        raise Unclear
+    if verbs:  # "fill it with red"
+        phrases.drop("with")
+    subject = subject_of(phrases)
+    _as_off(phrases, subject)
+    if verbs and not (subject.said or subject.hue or has_to) and row[-1].kind == "light_colour":
+        raise Unclear('That could be a pale colour, or a colour for the light. Add "to".')
+    wishes = (
+        timed_wishes(phrases, subject)
+        or _library(phrases, subject)
+        or _command(phrases, subject, verbs)
+        or _keys(phrases, subject)
+        or _lighting(phrases, subject, verbs, known)
+    )
+    if on_these and not wishes:
+        wishes = _power(True, subject)
+    if phrases.left or not wishes:
+        raise Unclear
+    return Clause(tuple(wishes), subject, complaint)
+
+
+def _on_as_a_preposition(phrases: Phrases) -> bool:
+    rows = phrases.left.pop("on_these", [])
+    for row in rows:
+        phrases.left["lights" if row[1].kind == "lights" else "zones"].append(row[1:])
+    return bool(rows)
+
+
+def _as_off(phrases: Phrases, subject: Subject) -> None:
+    """Not in "go out", or "disable the keyboard"."""
+    for name in ("out", "disable"):
+        if name in phrases and (subject.lights or (name == "disable" and subject.whole)):
+            phrases.left["off"] += phrases.left.pop(name)
+
+
+def _question(row: Row) -> Wish:
+    names = values(row, "zone")
+    said = bool(names or values(row, "lights") or values(row, "it_is"))
+    if COOLER in row or "pc" in values(row, "lights")[-1:]:
+        raise Unclear
+    if row[0].kind == "question":
+        topic = Topic(row[0].value)
+        if topic is not Topic.HELP and not said and (values(row, "colour") or values(row, "look")):
+            raise Unclear
+    else:
+        topic = next((topic for kind, topic in ASKED_ABOUT.items() if values(row, kind)), Topic.STATUS)
+        if values(row, "verb"):  # "do the lights turn red"
+            raise Unclear
+        if not said and topic not in (Topic.SCENE, Topic.RULES) and not values(row, "level"):
+            raise Unclear
+    return wish.Question(topic, Target(Scope.THESE, names) if names else ALL)
+
+
+def _library(phrases: Phrases, subject: Subject) -> list[Wish]:
+    """Saving, renaming and deleting."""
+    found: Wish
+    if row := phrases.take("save") or phrases.take("rename"):
+        name = row[-1].value.strip()
+        if len(row) > 4 and row[2].kind != "scene_noun":
+            raise Unclear
+        if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+            raise Unclear(f"A scene's name is up to {LONGEST_NAME} plain characters.")
+        found = wish.SaveScene(name) if row[0].kind == "save" else wish.RenameScene(row[1].value, name)
+    elif not phrases.drop(
+        "delete", *(["remove"] if "scene_noun" in phrases or "rule_noun" in phrases else [])
+    ):
+        return []
+    elif rule := phrases.value("rule"):
+        phrases.drop("rule_noun")
+        return [] if subject.said else [wish.DeleteRule(rule)]
+    elif scene := phrases.value("scene") or ("scene_noun" in phrases and phrases.value("doubtful_scene")):
+        found = wish.DeleteScene(scene)
+    else:
+        raise Unclear("Name the scene or the rule to delete.")
+    if subject.said:
+        raise Unclear
+    phrases.drop("scene_noun")
+    return [found]
+
+
+def _command(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
+    if phrases.drop("trouble"):
+        if not subject.said or subject.pc:
+            raise Unclear
+        return [wish.Question(Topic.WHY, subject.target)]
+    if phrases.drop("night_hours"):
+        subject.must_be_whole("Night hours")
+        return [wish.NightHours(True if phrases.drop("on", "turn_on") else not phrases.drop("off"))]
+    if source := phrases.value("match_source") or phrases.value("source"):
+        subject.must_be_whole(f"Following the {source}")
+        if "change" in verbs and not (subject.said or phrases.drop("scene_noun")):
+            raise Unclear(f"Holdlight can follow the {source}, but not change it.")
+        phrases.drop("scene_noun", "mood_noun", "again")
+        return [wish.Do(Action(source))]
+    if "keys" in phrases or not (command := phrases.value("command")):
+        return []
+    if subject.pc:
+        raise Unclear
+    if command in AIMED_COMMANDS:
+        phrases.drop("scene_noun", "again")
+        return [AIMED_COMMANDS[command](subject.target)]
+    if command == "identify":
+        if subject.target.scope is not Scope.THESE or verbs:  # "make it blink" should go on blinking
+            raise Unclear("Name the zone to blink for a moment.")
+        return [wish.Identify(subject.target)]
+    subject.must_be_whole("That")
+    if command == "never_idle":
+        return [wish.OffWhenIdle(0)]
+    if command in (Action.UNDO, Action.REDO) and subject.own and not subject.lights:
+        raise Unclear("Undo and redo go one change at a time.")
+    phrases.drop("again")
+    return [wish.Do(Action(command))]
+
+
+def _keys(phrases: Phrases, subject: Subject) -> list[Wish]:
+    if not (keys := values(phrases.take("keys"), "key")):
+        return []
+    if subject.target.scope not in (Scope.ALL, Scope.THESE):
+        raise Unclear
+    colours, command = values(phrases.take("colours"), "colour"), phrases.value("command")
+    if len(colours) + bool(command) + phrases.drop("off") != 1 or command not in (None, "release"):
+        raise Unclear("Keys take one colour, are turned off, or follow their keyboard again.")
+    if command:
+        return [wish.ReleaseKeys(keys, subject.target)]
+    if colours:
+        phrases.drop("turn_on")
+    return [wish.PaintKeys(keys, colours[0] if colours else None, subject.target)]
+
+
+def _lighting(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> list[Wish]:
+    """What to show, how it moves and at what level, in any mixture: "slow red breathing at 50%"."""
+    if tint := _tint(phrases, subject):
+        return [tint]
+    effect = _effect(phrases, subject, known)
+    shown = effect or _scene(phrases, subject) or _look(phrases, subject, verbs, known)
+    shown = shown or _match(phrases, subject) or _paint(phrases, subject, verbs)
+    motion = _motion(phrases, subject)
+    comparative = any(name in phrases for name in ("step", "step_back", "way", "more", "less", *COMPLAINTS))
+    if "off" in phrases and phrases.value("extreme") not in (None, "all the way"):
+        raise Unclear
+    unnamed_level = "level" not in phrases
+    halved = unnamed_level and (Word("extreme", "half"),) in phrases.left.get("extreme", ())
+    level = level_wish(phrases, subject)
+    if motion and unnamed_level and isinstance(level, wish.SetLevel | wish.SetSpeed):
+        raise Unclear("Say whether that is the brightness or the speed.")
+    wishes = [each for each in (shown, motion, level) if each]
+    if shown and (comparative or halved or (subject.lights and isinstance(level, wish.StepLevel))):
+        raise Unclear  # "a darker blue", "half the lights red", "dim the blue lights"
+    cooler = isinstance(level, wish.StepLevel) and level.level is Level.WARMTH and not level.up
+    if cooler and (motion or "on" in phrases or "turn_on" in phrases):
+        raise Unclear  # that is the device
+    if isinstance(level, wish.StepSpeed | wish.SetSpeed):
+        phrases.drop("motion_noun")
+    if shown or motion:
+        phrases.drop("on", "turn_on", "again", "only")
+    elif phrases.drop("on", "turn_on"):
+        wishes = [*_power(True, subject), *wishes]
+    elif not level and phrases.drop("off"):
+        wishes = _power(False, subject)
+        phrases.drop("only")
+    if wishes:
+        if subject.said:  # "make it feel warmer"
+            phrases.drop("mood_noun")
+        phrases.drop("again", *(["only"] if level else []))
+    elif not subject.own and phrases.drop("more", "again"):
+        return [wish.Again(size_of(phrases))]
+    return wishes
+
+
+def _power(on: bool, subject: Subject) -> list[Wish]:
+    if subject.pc or subject.appliance or (subject.hue and not subject.lights):
+        raise Unclear('Holdlight switches only lights. Say "lights off" or "lights on".')
+    return [wish.Switch(on, subject.target)]
+
+
+def _tint(phrases: Phrases, subject: Subject) -> Wish | None:
+    if named := phrases.value("tint"):
+        return wish.Tint(parse_colour(named), True, subject.target, size_of(phrases))
+    for name, more in (("more_colour", True), ("less_colour", False), ("too_colour", False)):
+        if row := phrases.take(name):
+            return wish.Tint(values(row, "colour")[0], more, subject.target, size_of(phrases))
+    return None
+
+
+def _effect(phrases: Phrases, subject: Subject, known: Known) -> Wish | None:
+    name = phrases.value("effect")
+    if not name and not subject.whole and (motion := phrases.value("motion")):
+        alike = word_lists()["effects_like"].get(motion, ())
+        name = next((effect for effect in known.effects if effect.casefold() in alike), None)
+        if not name:
+            subject.must_be_whole("Motion")
+    if not name:
+        return None
+    if not phrases.drop("effect_noun") and subject.target.scope is not Scope.THESE:
+        raise Unclear
+    phrases.drop("mood_noun")
+    return wish.UseEffect(name, subject.target, values(phrases.take("colours"), "colour"))
+
+
+def _scene(phrases: Phrases, subject: Subject) -> Wish | None:
+    """A scene with a name like "Red" is not meant by "make the lights red"."""
+    doubtful = phrases.value("doubtful_scene") if "scene" not in phrases else None
+    if not (name := doubtful or phrases.value("scene")):
+        return None
+    if not phrases.drop("scene_noun", "mood_noun") and doubtful and (subject.said or subject.hue):
+        raise Unclear
+    subject.must_be_whole("A scene")
+    phrases.drop("for")
+    return wish.UseScene(name)
+
+
+def _look(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> Wish | None:
+    """In "something calm for reading" the purpose is the more exact of the two."""
+    named = [row[0].value for row in phrases.left.pop("look", ())]
+    if not named or ("colours" in phrases and set(named) <= listed("looks_that_describe_a_colour")):
+        return None
+    if len(set(named)) > 1 + phrases.drop("for"):
+        raise Unclear("That names two looks. Choose one.")
+    if subject.pc and named[-1] in listed("looks_a_pc_can_suffer"):
+        raise Unclear
+    is_effect = any(effect.casefold() == named[-1] for effect in known.effects)
+    of_light = phrases.drop("scene_noun", "mood_noun", "gradient", *([] if is_effect else ["effect_noun"]))
+    if not (of_light or subject.said or subject.hue) and ("loose" in verbs or "turn_on" in phrases):
+        raise Unclear
+    if phrases.value("size") == "small":
+        raise Unclear
+    if len(phrases.left.get("more", ())) == 1 and not subject.lights:  # "more festive"
+        phrases.drop("more")
+    look = looks()[named[-1]]
+    colours = tuple(f"#{digits}" for digits in look.colours.split())
+    if not subject.whole:
+        return wish.Look(named[-1], colours, subject.target, look.brightness)
+    return wish.Look(named[-1], colours, ALL, look.brightness, look.motion, look.speed)
+
+
+def _match(phrases: Phrases, subject: Subject) -> Wish | None:
+    if row := phrases.take("match_to"):
+        *names, source = values(row, "zone")
+        if subject.said:
+            raise Unclear
+        target = Target(Scope.THESE, tuple(names)) if names else ALL
+    elif row := phrases.take("match"):
+        source, *others = values(row, "zone")
+        target = subject.target
+        if others or not subject.said:
+            raise Unclear("Say which lights should match which.")
+    else:
+        return None
+    if target == Target(Scope.THESE, (source,)):
+        raise Unclear
+    return wish.Match(source, target)
+
+
+def _paint(phrases: Phrases, subject: Subject, verbs: set[str]) -> Wish | None:
+    way = phrases.value("across")
+    row = phrases.take("colours") or phrases.take("from_colours")
+    if not row:
+        if way:
+            phrases.drop("gradient")
+        return wish.Aim(Across(way), subject.target) if way else None
+    colours = values(row, "colour")
+    blend = phrases.drop("gradient") or bool(way) or "motion" in phrases
+    if "change" in verbs and not blend and Word("to") in row:
+        if row[0].kind != "from" or len(colours) != 2:  # "change red to blue" may mean only what is red
+            raise Unclear
+        colours = colours[1:]
+    elif row[0].kind == "from" and len(colours) == 1:
+        raise Unclear
+    if len(colours) > MAX_COLOURS:
+        raise Unclear(f"A palette holds at most {MAX_COLOURS} colours.")
+    phrases.drop("mood_noun")
+    return wish.Paint(colours, subject.target, Across(way) if way else None)
+
+
+def _motion(phrases: Phrases, subject: Subject) -> Wish | None:
+    motion = phrases.value("motion")
+    if (motion or "motion_noun" in phrases or "effect_noun" in phrases) and phrases.drop("off", "halt"):
+        if motion == Motion.NONE:
+            raise Unclear
+        motion = Motion.NONE
+    elif not motion and "motion_noun" in phrases and phrases.drop("on", "turn_on"):
+        motion = Motion.FLOW
+    if not motion:
+        return None
+    subject.must_be_whole("Motion")
+    phrases.drop("motion_noun", "effect_noun", "mood_noun")
+    return wish.Move(Motion(motion))

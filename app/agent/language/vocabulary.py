@@ -1,0 +1,185 @@
+"""The phrases that are known: those of words.toml and looks.toml, the colours, and one rig's names."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from msgspec import Struct, convert
+
+from app.agent.language.known import Known
+from app.bundled import resource
+from app.colour.names import all_names, led_colour
+from app.lighting.keys import OTHER_NAMES, SETS
+from app.lighting.levels import Percent
+from app.lighting.rig import folded
+from app.lighting.styles import Motion
+
+Phrase = tuple[str, ...]
+# A hyphen between letters is a space. Any other mark is a piece of its own.
+PIECE = re.compile(r"\w+(?:['’]\w+)*|(?<![^\W\d])-|-(?![^\W\d])|[^\w\s\"“”'\u2018’-]")
+CHOICE = re.compile(r"\(([^)]*)\)|\[([^\]]*)\]|([^\s(\[]+)")
+LONGEST_PART_OF_NAME = 4  # words
+
+
+class Unclear(Exception):
+    """The words have no one meaning. The message, if there is one, is for the owner."""
+
+
+class Word(NamedTuple):
+    """One meaning of a phrase. words.toml explains the kinds."""
+
+    kind: str
+    value: str = ""
+
+
+class LookEntry(Struct, frozen=True, forbid_unknown_fields=True):
+    colours: str
+    also: str = ""
+    brightness: Percent | None = None
+    motion: Motion | None = None
+    speed: Percent | None = None
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self.meanings: dict[Phrase, list[Word]] = {}
+        self.longest: dict[str, int] = {}  # by first word
+
+    def add(self, phrase: Phrase, word: Word) -> None:
+        if phrase and word not in (meanings := self.meanings.setdefault(phrase, [])):
+            meanings.append(word)
+            if len(phrase) > self.longest.get(phrase[0], 0):
+                self.longest[phrase[0]] = len(phrase)
+
+    def starting(self, pieces: Phrase) -> tuple[int, list[Word]]:
+        """The length and the meanings of the longest phrase with which these pieces start."""
+        for length in range(min(len(pieces), self.longest.get(pieces[0], 0)), 0, -1):
+            if meanings := self.meanings.get(pieces[:length]):
+                return length, meanings
+        return 0, []
+
+    def kinds(self, phrase: Phrase) -> set[str]:
+        return {word.kind for word in self.meanings.get(phrase, ())}
+
+
+class Names(NamedTuple):
+    """A whole name competes with the common words. A loose one, such as a word of a name, yields."""
+
+    whole: Lexicon
+    loose: Lexicon
+    spellings: set[str]
+
+
+def plain(piece: str) -> str:
+    return piece.casefold().replace("'", "").replace("’", "").replace("color", "colour")
+
+
+def phrase_of(text: str) -> Phrase:
+    return tuple(map(plain, PIECE.findall(folded(text))))
+
+
+@cache
+def word_lists() -> dict[str, Any]:
+    return tomllib.loads(resource("words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(word_lists()["lists"][name].split())
+
+
+@cache
+def looks() -> dict[str, LookEntry]:
+    return convert(tomllib.loads(resource("looks.toml").read_text(encoding="utf-8")), dict[str, LookEntry])
+
+
+@cache
+def common() -> Lexicon:
+    phrases = Lexicon()
+    for kind, entry in word_lists()["words"].items():
+        for value, templates in entry.items() if isinstance(entry, dict) else [("", entry)]:
+            word = Word(kind, value)
+            for phrase in _expanded(templates):
+                phrases.add(phrase, word)
+    for mark, word in word_lists()["marks"].items():
+        phrases.add((mark,), Word(*word))
+    for name, look in looks().items():
+        for spelling in (name, *look.also.split(",")):
+            phrases.add(tuple(spelling.split()), Word("look", name))
+    return phrases
+
+
+@cache
+def common_spellings() -> frozenset[str]:
+    return frozenset({piece for phrase in common().meanings for piece in phrase} | all_names())
+
+
+@lru_cache(maxsize=2)
+def names_of(known: Known) -> Names:
+    names = Names(Lexicon(), Lexicon(), set())
+    _add_zones(names, known.zones)
+    for scene in known.scenes:
+        phrase = phrase_of(scene)
+        kinds = common().kinds(phrase)
+        is_common = kinds - {"look", "state"} or led_colour(scene)
+        if "source" not in kinds:  # Wallpaper and Accent have wishes of their own
+            names.whole.add(phrase, Word("doubtful_scene" if is_common else "scene", scene))
+    for rule in known.rules:
+        names.whole.add(phrase_of(rule), Word("rule", rule))
+    for effect in known.effects:
+        if folded(effect) not in listed("not_effects"):
+            names.whole.add(phrase_of(effect), Word("effect", effect))
+    _add_keys(names, known.keys)
+    names.spellings.update(*names.whole.meanings, *names.loose.meanings)
+    return names
+
+
+def _add_zones(names: Names, zones: Iterable[str]) -> None:
+    for zone in zones:
+        # Whatever a driver calls its zone, "lights off" is about all of them.
+        if not common().kinds(phrase_of(zone)) & {"lights", "filler", "stop"}:
+            names.whole.add(phrase_of(zone), Word("zone", zone))
+        words = zone.split()
+        if len(words) > 1 and zone.endswith("s"):  # "front fan"
+            names.loose.add(phrase_of(zone[:-1]), Word("zone", zone))
+        for start, length in product(range(len(words)), range(1, LONGEST_PART_OF_NAME + 1)):
+            part = " ".join(words[start : start + length])
+            if sum(map(str.isalpha, part)) > 1 or part == zone:
+                names.loose.add(phrase_of(part), Word("zone", part))
+    for meant, templates in word_lists()["devices"].items():
+        if name := next((name for name in meant.split("|") if names.loose.kinds((name,))), None):
+            for phrase in _expanded(templates):
+                if not names.loose.kinds(phrase):
+                    kind = "appliance" if phrase[0] in listed("appliances") else "zone"
+                    names.loose.add(phrase, Word(kind, name))
+
+
+def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
+    either_side = [key.removeprefix("left ") for key in keys if key.startswith("left ")]
+    offered = {*keys, *either_side, *(name for name, members in SETS.items() if set(members) & set(keys))}
+    for name in (*sorted(offered), *OTHER_NAMES):
+        if name in offered or OTHER_NAMES[name] in offered:
+            phrase, word = phrase_of(name), Word("key", name)
+            for noun in ("key", "keys", "button"):
+                # "F keys" are the function keys, and the "F key" is a letter.
+                names.whole.add((*phrase, noun), Word("key", "function") if name + noun == "fkeys" else word)
+            if len(name) > 1 and name not in listed("keys_that_need_the_word_key"):
+                names.whole.add(phrase, word)
+    for phrase in _expanded("w a s d [keys]") if "wasd" in offered else ():
+        names.whole.add(phrase, Word("key", "wasd"))
+
+
+def _expanded(templates: str) -> Iterator[Phrase]:
+    for template in templates.split(","):
+        if "(" not in template and "[" not in template:
+            yield tuple(template.split())
+            continue
+        choices = [
+            (one_of or word or f"{optional}|").split("|")
+            for one_of, optional, word in CHOICE.findall(template)
+        ]
+        for chosen in product(*choices):
+            yield tuple(" ".join(chosen).split())
