@@ -100,7 +100,7 @@ async def _portal(watch: Watch) -> str:
 async def _plasma(watch: Watch) -> str:
     from app.desktop import kde_config
 
-    theme = await kde_config.read(watch, "kdeglobals")
+    theme = await kde_config.theme(watch)
     chosen = theme.get("General", {}).get("accentcolor")
     from_scheme = theme.get("Colors:Selection", {}).get("backgroundnormal")
     if chosen == "0,0,0,0":  # Transparent stands for none.

@@ -18,3 +18,8 @@ def parse_colour(text: str) -> str:
     if not width:
         raise ValueError(f"{text!r} is not a colour")
     return hex_colour((int(digits[n * width : (n + 1) * width], 16) for n in range(3)), 16**width - 1)
+
+
+def qt_colour(text: str) -> str:
+    """As `parse_colour`, but Qt may put two digits of opacity first."""
+    return parse_colour(text[3:] if len(text) == len("#aarrggbb") else text)

@@ -1,6 +1,7 @@
 """KDE's settings: the owner's file, over the global theme's defaults, over the system's files."""
 
 import os
+from pathlib import Path
 
 import platformdirs
 
@@ -29,3 +30,29 @@ def _merge(group: dict[str, str], values: dict[str, str]) -> None:
             group.pop(name, None)
         else:
             group[name] = os.path.expandvars(value) if "e" in flags else value
+
+
+async def theme(watch: Watch) -> Groups:
+    """kdeglobals, over the colour scheme that it or the global theme names."""
+    groups = await read(watch, "kdeglobals")
+    general = groups.setdefault("General", {})
+    if "colorscheme" not in general:
+        defaults = (await look_and_feel(watch, groups)).get("kdeglobals][General", {})
+        general["colorscheme"] = defaults.get("colorscheme", "BreezeLight")
+    return await _data(watch, f"color-schemes/{general['colorscheme']}.colors") | groups
+
+
+async def look_and_feel(watch: Watch, kdeglobals: Groups) -> Groups:
+    """The global theme's defaults."""
+    package = kdeglobals.get("KDE", {}).get("lookandfeelpackage", "org.kde.breeze.desktop")
+    return await _data(watch, f"plasma/look-and-feel/{package}/contents/defaults")
+
+
+def data_file(name: str) -> Path:
+    """The owner's, or else the system's."""
+    paths = [folder / name for folder in platformdirs.PlatformDirs(multipath=True).iter_data_paths()]
+    return next(filter(Path.exists, paths), paths[0])
+
+
+async def _data(watch: Watch, name: str) -> Groups:
+    return ini.sections(await watch.text(data_file(name)), name)

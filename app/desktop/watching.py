@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 MERGE_SECONDS = 0.025
 # What comes of parsing the files and answers of other programs, which can be in any shape.
-UNREADABLE = (OSError, ValueError, SyntaxError, LookupError, TypeError, OverflowError)
+UNREADABLE = (OSError, ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError)
 
 
 @dataclass

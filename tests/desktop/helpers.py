@@ -1,9 +1,10 @@
 import contextlib
 import os
+import subprocess
 
 from app.desktop.wallpaper import follow_wallpaper
 from tests.support.desktop import background
-from tests.support.system import until
+from tests.support.system import running, until
 
 
 def write(path, text="picture"):
@@ -17,6 +18,24 @@ def fake_program(home, name, script):
     path.chmod(0o755)
     os.environ["PATH"] = f"{path.parent}{os.pathsep}{os.environ['PATH']}"
     return path
+
+
+@contextlib.contextmanager
+def daemon(home, name, *arguments):
+    """A Wayland session's process with that name and those arguments, which only waits."""
+    os.environ["WAYLAND_DISPLAY"] = "wayland-1"
+    program = write(home / "daemons" / name, "#!/bin/sh\necho\nread line\n")
+    program.chmod(0o755)
+    with running(program, *arguments, cwd=home, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        yield
+
+
+def plugged_in(home, *names):
+    """The kernel's list of connectors, for tests that point the product at `home / "drm"`."""
+    write(home / "drm/card1-DP-9/enabled", "disabled\n")
+    for name in names:
+        write(home / f"drm/card1-{name}/enabled", "enabled\n")
 
 
 class Seen(list):

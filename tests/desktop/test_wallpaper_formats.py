@@ -2,16 +2,14 @@
 
 import os
 import shutil
-import sys
 
 import pytest
 from dbus_fast import Variant
 
-from app.desktop.wallpaper import current_wallpaper, macos, source, windows
+from app.desktop.wallpaper import current_wallpaper, macos, monitors, source, windows
 from app.desktop.wallpaper.source import Lookup
-from tests.desktop.helpers import fake_program, following, write
+from tests.desktop.helpers import daemon, fake_program, following, plugged_in, write
 from tests.support.desktop import emit, on_bus
-from tests.support.system import running
 
 APPLETS = ".config/plasma-org.kde.plasma.desktop-appletsrc"
 
@@ -27,16 +25,9 @@ def two(home):
 
 
 @pytest.fixture(autouse=True)
-def quick_polls(monkeypatch):
+def quick_polls(monkeypatch, home):
     monkeypatch.setattr(source, "POLL_SECONDS", 0.05)
-
-
-def daemon(home, name, *arguments):
-    """A process with that name and those arguments, which only waits."""
-    os.environ.update(WAYLAND_DISPLAY="wayland-1", XDG_CURRENT_DESKTOP="sway")
-    program = write(home / "daemons" / name, f"#!{sys.executable}\nimport time\ntime.sleep(60)\n")
-    program.chmod(0o755)
-    return running(program, *arguments, cwd=home)
+    monkeypatch.setattr(monitors, "KERNEL_CONNECTORS", home / "drm")
 
 
 async def test_plasma_5_file_packages_and_dark_theme(home, two):
@@ -91,6 +82,7 @@ async def test_plasma_6_signal_slideshow_and_colour(bus, one, two):
 
 async def test_cosmic(home, one):
     os.environ["XDG_CURRENT_DESKTOP"] = "COSMIC"
+    plugged_in(home, "DP-1", "DP-2")
     async with following() as seen:
         write(
             home / ".local/state/cosmic/com.system76.CosmicBackground/v1/wallpapers",
@@ -131,12 +123,13 @@ async def test_wayland_daemons(home, one, two, process, client, line):
             write(answer, line.format("DP-1", two))
             await seen.shows(two)
             answer.unlink()
-            await seen.complains(f"{client} failed")
+            assert "Choose a picture" in (await seen.complains(f"{client} failed")).problem
 
 
 async def test_swaybg_starts_later_and_an_old_fehbg_is_ignored(home, one, two):
     os.environ["WAYLAND_DISPLAY"] = "wayland-1"
     write(home / ".fehbg", f"feh --bg-fill {two}")
+    plugged_in(home, "DP-1", "DP-2")
     async with following() as seen:
         assert not seen[0].live
         with daemon(home, "swaybg", "-c", "#102030", "-o", "DP-1", f"--image={one.name}", "-m", "fill"):

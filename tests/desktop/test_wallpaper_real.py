@@ -116,9 +116,9 @@ async def test_gnome_without_gsettings_says_so(home):
 
 
 async def test_xfce_starts_later_and_has_two_monitors(bus, pictures, home):
-    async def put(monitor, key, kind, *values):
+    async def put(monitor, key, kind, *values, workspace=0):
         typed = [word for value in values for word in ("-t", kind, "-s", value)]
-        key = f"/backdrop/screen0/monitor{monitor}/workspace0/{key}"
+        key = f"/backdrop/screen0/monitor{monitor}/workspace{workspace}/{key}"
         await command("xfconf-query", "-c", "xfce4-desktop", "-n", "-p", key, *typed)
 
     os.environ["XDG_CURRENT_DESKTOP"] = "XFCE"
@@ -135,9 +135,17 @@ async def test_xfce_starts_later_and_has_two_monitors(bus, pictures, home):
             await seen.shows(pictures[0])
             assert (await current_wallpaper(monitor="dp-1")).path == pictures[1]
             assert "HDMI-1, DP-1" in (await current_wallpaper(monitor="VGA-1")).problem
+            fake_program(home, "xrandr", "exit 1")
+            assert "Name your monitor" in (await current_wallpaper()).problem
+            fake_program(home, "xrandr", f"echo '{listing}'")
             await put("HDMI-1", "rgba1", "double", 1, 0.2, 0, 1)
             await put("HDMI-1", "image-style", "int", 0)
             await seen.shows("#ff3300")
+            fake_program(home, "xprop", "echo '_NET_CURRENT_DESKTOP(CARDINAL) = 2'")
+            await put("HDMI-1", "last-image", "string", pictures[1], workspace=2)
+            mode = ("-p", "/backdrop/single-workspace-mode", "-t", "bool", "-s", "false")
+            await command("xfconf-query", "-c", "xfce4-desktop", "-n", *mode)
+            await seen.shows(pictures[1])
 
 
 async def test_feh_then_nitrogen(screen, pictures):

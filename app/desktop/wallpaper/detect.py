@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 
-from app.desktop.wallpaper.source import Lookup, Source
+from app.desktop.wallpaper.source import CHOOSE, COMPOSITORS, Lookup, Source, agreed, desktop_names
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)
@@ -13,19 +13,24 @@ log = logging.getLogger(__name__)
 
 async def detect(lookup: Lookup) -> Source:
     if sys.platform == "win32":
-        from app.desktop.wallpaper.windows import WINDOWS
+        from app.desktop.wallpaper import wallpaper_engine, windows
 
-        return WINDOWS
+        lookup.poll()  # Wallpaper Engine announces neither its start nor its end.
+        engine = await asyncio.to_thread(wallpaper_engine.running)
+        return await agreed(lookup, [engine] if engine else [], CHOOSE) or windows.WINDOWS
     if sys.platform == "darwin":
         from app.desktop.wallpaper.macos import MACOS
 
         return MACOS
     desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
-    source = await _desktop(lookup, desktop.lower().split(":")) or await _setter(lookup, desktop.lower())
+    source = await _desktop(lookup, desktop_names())
+    if source is None:
+        from app.desktop.wallpaper.setters import setter
+
+        source = await setter(lookup)
     if source is None:
         raise HoldlightError(
-            f"Holdlight cannot tell which wallpaper {desktop or 'this desktop'} shows. "
-            "Choose a picture or a folder to follow."
+            f"Holdlight cannot tell which wallpaper {desktop or 'this desktop'} shows. {CHOOSE}"
         )
     return source
 
@@ -45,6 +50,8 @@ async def _desktop(lookup: Lookup, names: list[str]) -> Source | None:
         "xfce": xfce.XFCE,
         "cosmic": cosmic.COSMIC,
     }
+    if names[0] in COMPOSITORS - set(by_name):  # As in "sway:GNOME", which only borrows GNOME's programs.
+        return None
     if any(names):
         return next((by_name[name] for name in names if name in by_name), None)
 
@@ -65,21 +72,3 @@ async def _desktop(lookup: Lookup, names: list[str]) -> Source | None:
         log.debug("No desktop was looked for on the bus. %s", error)
         return None
     return next((source for name, source in by_bus_name.items() if name in running), None)
-
-
-async def _setter(lookup: Lookup, desktop: str) -> Source | None:
-    from app.desktop.wallpaper import feh, nitrogen, omarchy, pywal, wayland
-
-    records = {pywal.record(): pywal.PYWAL}
-    if "hyprland" in desktop and await omarchy.link(lookup):
-        return omarchy.OMARCHY
-    if os.environ.get("WAYLAND_DISPLAY"):
-        if daemon := await wayland.running_daemon(lookup):
-            return daemon
-    else:
-        records |= {feh.record(): feh.FEH, nitrogen.record(): nitrogen.NITROGEN}
-    lookup.files.update(records)
-    written = await asyncio.to_thread(
-        lambda: {path: path.stat().st_mtime for path in records if path.exists()}
-    )
-    return records[max(written, key=written.__getitem__)] if written else None

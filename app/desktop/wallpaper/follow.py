@@ -51,7 +51,8 @@ async def _read(lookup: Lookup, named: Path | None) -> tuple[Wallpaper, Stamp]:
         content = await asyncio.to_thread(stamp, shown)
         lookup.files.add(shown)
         if not await asyncio.to_thread(shown.is_file):
-            raise HoldlightError(f"The wallpaper {shown} {'is not a file' if content else 'does not exist'}.")
+            fault = "is not a file" if content else "does not exist"
+            raise HoldlightError(f"The wallpaper {shown} {fault}. Choose another.")
         return Wallpaper(source.name, path=shown), content
     except HoldlightError as error:
         problem = str(error)

@@ -1,15 +1,81 @@
-"""hyprpaper lists `MONITOR = path` or, in later versions, `MONITOR: path`."""
+"""hyprpaper lists `MONITOR = path` or `MONITOR: path`. Some releases cannot, which leaves its settings."""
 
+import asyncio
+import os
 import re
+from itertools import pairwise
+from pathlib import Path
+
+import platformdirs
 
 from app.desktop.programs import output
-from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, Shown, Source, local_path
+from app.desktop.wallpaper import pywal
+from app.desktop.wallpaper.monitors import among, connected, on_screen
+from app.desktop.wallpaper.processes import Process
+from app.desktop.wallpaper.source import CHOOSE, EVERY_MONITOR, Lookup, NothingSet, Shown, Source, local_path
+from app.errors import HoldlightError
+
+SCRIPTS = ("*.conf", "*.lua", "*.sh", "*/*.conf", "*/*.sh")
 
 
-async def _read(lookup: Lookup) -> Shown:
-    lines = re.findall(r"(?m)^(.*?)(?: =|:) ([/~].*)$", await output("hyprctl", "hyprpaper", "listactive"))
-    named_first = sorted(lines, key=lambda line: not line[0])
-    return local_path(lookup.choose({monitor or EVERY_MONITOR: path for monitor, path in named_first}))
+def source(daemon: Process) -> Source:
+    async def read(lookup: Lookup) -> Shown:
+        try:
+            answer = (await output("hyprctl", "hyprpaper", "listactive")).strip()
+        except HoldlightError as error:
+            return await _configured(lookup, daemon, str(error))
+        if answer == "no wallpapers active":
+            raise NothingSet
+        if not (lines := re.findall(r"(?m)^(.*?)(?: =|:) ([/~].*)$", answer)):
+            return await _configured(lookup, daemon, f"hyprctl said {answer[:80]!r}")
+        named_first = sorted(lines, key=lambda line: not line[0])
+        by_monitor = {monitor or EVERY_MONITOR: path for monitor, path in named_first}
+        # Older releases also list the monitors that only their settings name.
+        monitors = await connected(lookup) if len(by_monitor) > 1 else []
+        return local_path(among(lookup, by_monitor, monitors) if monitors else lookup.choose(by_monitor))
+
+    return Source("hyprpaper", read)
 
 
-HYPRPAPER = Source("hyprpaper", _read)
+async def _configured(lookup: Lookup, daemon: Process, why: str) -> Path:
+    """The picture that it started with, unless there is a sign that it has been given another since."""
+    named = (value for option, value in pairwise(daemon.arguments) if option in ("-c", "--config"))
+    file = daemon.folder / next(named, platformdirs.user_config_path() / "hypr/hyprpaper.conf")
+    text = _plain(await lookup.text(file))
+    pictures = _pictures(text)
+    if pictures and not re.search(r"(?m)^\s*source\s*=", text):
+        picture = file.parent / local_path(await on_screen(lookup, pictures))
+        takes_orders = not re.search(r"(?m)^\s*ipc\s*=\s*(off|false|no|0)", text)
+        unedited = daemon.saw_the_last_write(file.stat().st_mtime)
+        switched = takes_orders and await asyncio.to_thread(_may_be_switched, daemon)
+        if unedited and not switched and not picture.is_dir():
+            return picture
+    raise HoldlightError(
+        f"hyprpaper does not say which picture it shows ({why.rstrip('.')}), and {file.name} does not settle "
+        f"it. A hyprpaper that answers `hyprctl hyprpaper listactive` can be followed. {CHOOSE}"
+    )
+
+
+def _plain(text: str) -> str:
+    """Without comments, and with variables filled in."""
+    text = re.sub(r"(?m)(?<!#)#(?!#).*$", "", text).replace("##", "#")
+    variables = dict(re.findall(r"(?m)^\s*(\$\w+)\s*=\s*(.*?)\s*$", text))
+    return os.path.expandvars(re.sub(r"\$\w+", lambda name: variables.get(name[0], name[0]), text))
+
+
+def _pictures(text: str) -> dict[str, str]:
+    """From `wallpaper = MONITOR,MODE:path` lines, and from the `wallpaper {}` blocks of version 0.8."""
+    pairs = re.findall(r"(?m)^\s*wallpaper\s*=(.*?),\s*(?:contain:|tile:)?(.*)$", text)
+    for block in re.findall(r"(?ms)^\s*wallpaper\s*\{(.*?)\}", text):
+        keys = dict(re.findall(r"(?m)^\s*(\w+)\s*=(.*)$", block))
+        pairs.append((keys.get("monitor", ""), keys.get("path", "")))
+    return {monitor.strip() or EVERY_MONITOR: path.strip() for monitor, path in pairs}
+
+
+def _may_be_switched(daemon: Process) -> bool:
+    settings = platformdirs.user_config_path()
+    scripts = (file for pattern in SCRIPTS for file in (settings / "hypr").glob(pattern) if file.is_file())
+    if any(b"hyprctl hyprpaper" in script.read_bytes() for script in scripts):
+        return True
+    pickers = filter(Path.exists, (settings / "waypaper/config.ini", pywal.record()))
+    return any(daemon.may_have_written(record.stat().st_mtime) for record in pickers)

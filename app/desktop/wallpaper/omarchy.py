@@ -9,16 +9,20 @@ import platformdirs
 from app.desktop.wallpaper.source import Lookup, Shown, Source, local_path
 
 
-async def link(lookup: Lookup) -> Path | None:
+def links() -> list[Path]:
+    """Where the link is, and where it used to be."""
     folders = (platformdirs.user_state_path(), platformdirs.user_config_path())
-    links = [folder / "omarchy/current/background" for folder in folders]
-    lookup.files.update(links)
-    return await asyncio.to_thread(lambda: next(filter(Path.is_symlink, links), None))
+    return [folder / "omarchy/current/background" for folder in folders]
 
 
 async def _read(lookup: Lookup) -> Shown:
-    found = await link(lookup)
-    return local_path(await asyncio.to_thread(os.path.realpath, found) if found else "")
+    lookup.files.update(links())
+    return local_path(await asyncio.to_thread(_target))
+
+
+def _target() -> str:
+    newest = max(filter(Path.is_symlink, links()), key=lambda link: link.lstat().st_mtime, default=None)
+    return os.path.realpath(newest) if newest else ""
 
 
 OMARCHY = Source("Omarchy", _read)

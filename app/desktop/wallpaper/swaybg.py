@@ -1,28 +1,36 @@
 """swaybg cannot be asked, but its command line says what it shows."""
 
-import asyncio
 import getopt
 import os
 from pathlib import Path
 
 from app.desktop.colours import parse_colour
+from app.desktop.wallpaper.monitors import on_screen
+from app.desktop.wallpaper.processes import Process
 from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, Shown, Source, local_path
 
 
-def source(processes: list[Path]) -> Source:
+def source(processes: list[Process]) -> Source:
     async def read(lookup: Lookup) -> Shown:
         shown: dict[str, Shown] = {}
         for process in processes:  # A later one draws over an earlier one.
-            shown |= await asyncio.to_thread(_shown_by, process)
-        return lookup.choose(dict(sorted(shown.items(), key=lambda item: item[0] == EVERY_MONITOR)))
+            shown |= _shown_by(process)
+        chosen = await on_screen(lookup, shown)
+        if (
+            isinstance(chosen, Path) and chosen.is_symlink()
+        ):  # Omarchy's way: the link moves, then it restarts.
+            lookup.files.add(chosen)
+            return Path(os.path.realpath(chosen))
+        return chosen
 
     return Source("swaybg", read)
 
 
-def _shown_by(process: Path) -> dict[str, Shown]:
-    arguments = os.fsdecode((process / "cmdline").read_bytes()).split("\0")[1:]
+def _shown_by(process: Process) -> dict[str, Shown]:
     try:
-        options, _ = getopt.gnu_getopt(arguments, "o:i:c:m:", ["output=", "image=", "color=", "mode="])
+        options, _ = getopt.gnu_getopt(
+            process.arguments, "o:i:c:m:", ["output=", "image=", "color=", "mode="]
+        )
     except getopt.GetoptError as error:
         raise ValueError(error.msg) from error
     shown: dict[str, Shown] = {}
@@ -31,7 +39,7 @@ def _shown_by(process: Path) -> dict[str, Shown]:
         if option in ("-o", "--output"):
             monitor = value
         elif option in ("-i", "--image"):
-            shown[monitor] = (process / "cwd").readlink() / local_path(value)
+            shown[monitor] = process.folder / local_path(value)
         elif option in ("-c", "--color"):
             shown.setdefault(monitor, parse_colour(value))
     return shown
