@@ -28,7 +28,9 @@ class Process:
 
 def booted() -> float:
     """When the computer started, by the clock that dates files."""
-    return time.time() - (time.clock_gettime(time.CLOCK_BOOTTIME) if sys.platform == "linux" else 0)
+    if sys.platform == "linux":
+        return time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
+    return time.time() - time.monotonic()
 
 
 def running(names: Iterable[str]) -> list[Process]:

@@ -11,6 +11,7 @@ from app.desktop.wallpaper.source import CHOOSE, Lookup, Shown, Source, agreed, 
 from app.errors import HoldlightError
 
 QUICKSHELL = ("qs", "quickshell")
+UNASKABLE = ("mpvpaper", "gslapper", "glpaper", "linux-wallpaperengine", "xwinwrap", "xfdesktop")
 
 
 def _wbg(process: Process) -> Source:
@@ -37,7 +38,7 @@ DAEMONS: dict[str, Callable[[Process], Source]] = {
     "noctalia": lambda _: noctalia.NOCTALIA_5,
     "dms": lambda _: records.SHELLS["dms"].source,
     "wbg": _wbg,
-    **dict.fromkeys(("mpvpaper", "gslapper", "glpaper", "linux-wallpaperengine", "xwinwrap"), _unaskable),
+    **dict.fromkeys(UNASKABLE, _unaskable),
 }
 
 
@@ -47,7 +48,7 @@ async def setter(lookup: Lookup) -> Source | None:
     running = await asyncio.to_thread(processes.running, [*DAEMONS, *QUICKSHELL, "swaybg"])
     drawing = {source.name: source for source in map(_source_of, running) if source}
     # sway starts a swaybg of its own, even with nothing to show. A later daemon covers it.
-    swaybgs = [each for each in running if each.name == "swaybg" and set(each.arguments) - {"-o", "*"}]
+    swaybgs = [each for each in running if each.name == "swaybg" and swaybg.draws(each)]
     covered = [swaybg.source(swaybgs)] if swaybgs else []
     if swaybgs and not any(map(_source_of, running[running.index(swaybgs[-1]) :])):
         drawing["swaybg"] = covered.pop()

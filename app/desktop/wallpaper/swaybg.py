@@ -26,6 +26,10 @@ def source(processes: list[Process]) -> Source:
     return Source("swaybg", read)
 
 
+def draws(process: Process) -> bool:
+    return any(word.startswith(("-i", "-c", "--image", "--color")) for word in process.arguments)
+
+
 def _shown_by(process: Process) -> dict[str, Shown]:
     try:
         options, _ = getopt.gnu_getopt(
