@@ -13,7 +13,7 @@ PROGRAMS = {"wallpaper32.exe", "wallpaper64.exe"}
 
 
 def running() -> Source | None:
-    for process in psutil.process_iter():  # type: ignore[no-untyped-call]
+    for process in psutil.process_iter():
         try:
             if process.name().lower() in PROGRAMS:
                 return source(Path(process.exe()).parent)
