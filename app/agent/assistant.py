@@ -7,15 +7,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from msgspec.structs import replace
 
 from app.agent.history import Earlier, begin_turn, end_turn
+from app.agent.model.endpoint import has_model, turn_seconds
 from app.agent.model.model_turn import ModelTurn
-from app.agent.model.stops import Interrupted, Offline, Unavailable
+from app.agent.model.stops import NO_KEY, Interrupted, Offline, Unavailable
 from app.agent.phrases.built_in import BuiltIn, understand
 from app.agent.phrases.readings import WHAT_WORKS
 from app.agent.text import plain
 from app.agent.tools.definitions import GoToRevision
 from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.turn import Turn, Verdict, remedy
-from app.desktop import api_key as key
 from app.errors import BadInput, HoldlightError
 from app.lighting.report import State
 from app.redaction import KEY_PATTERN
@@ -23,23 +23,18 @@ from app.service.facade import Door
 from app.service.requests import Spending, Status
 
 LONGEST_REQUEST = 2000
-TURN_SECONDS = 120
 OFFLINE_SECONDS = 30
-NO_KEY = f"No API key is set: enter one in the chat panel, or set {key.VARIABLE}."
 MODEL_AUTHOR, BUILT_IN_AUTHOR = "the assistant", "a built-in phrase"
 
 
 class Assistant:
-    def __init__(self, door: Door, seconds: float = TURN_SECONDS) -> None:
+    def __init__(self, door: Door, seconds: float | None = None) -> None:
+        """`seconds` is a limit on a turn in place of the endpoint's own."""
         self._door, self._seconds = door, seconds
         self.entered_key = ""  # for this run, where no keyring would take it
         self._work: asyncio.Task[None] | None = None
         self._stopped = False
         self._offline_until = 0.0
-
-    @property
-    def has_key(self) -> bool:
-        return bool(self.entered_key) or key.key_is_set()
 
     async def turn(
         self, text: str, on_text: Callable[[str], None] = lambda text: None, to_model: bool = False
@@ -58,7 +53,7 @@ class Assistant:
         async def answer(box: Toolbox, earlier: Sequence[Earlier]) -> Turn:
             if box.report.protocol is None:
                 return await self._built_in(request, box, earlier)
-            if not self.has_key:
+            if not has_model((await self._door.ask(Spending())).settings, self.entered_key):
                 return await self._built_in(request, box, earlier, if_refused=NO_KEY)
             if (not to_model or time.monotonic() < self._offline_until) and await understand(
                 request, box, earlier
@@ -149,13 +144,14 @@ class Assistant:
 
     async def _run(self, model: ModelTurn) -> HoldlightError | None:
         """Returns what ended it early."""
+        seconds = self._seconds or turn_seconds((await self._door.ask(Spending())).settings)
         if self._stopped:
             return Interrupted("You stopped it.")
-        self._work = asyncio.create_task(model.run(self._key, self._seconds))
+        self._work = asyncio.create_task(model.run(self.entered_key))
         try:
-            await asyncio.wait_for(self._work, self._seconds)
+            await asyncio.wait_for(self._work, seconds)
         except TimeoutError:
-            return Unavailable(f"The model had not finished after {self._seconds:g} seconds.")
+            return Unavailable(f"The model had not finished after {seconds:g} seconds.")
         except asyncio.CancelledError:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
@@ -165,8 +161,3 @@ class Assistant:
         finally:
             self._work = None
         return None
-
-    def _key(self) -> str:
-        if found := self.entered_key or key.find_key():
-            return found
-        raise Unavailable(NO_KEY)

@@ -14,7 +14,7 @@ from app.storage.bundle import Bundle, Sizes
 from app.storage.documents import rewritten
 from app.storage.rig_text import spliced
 from app.storage.saved_scenes import way_back
-from app.storage.settings import Settings
+from app.storage.settings import AgentSettings, Settings
 from app.storage.toml_read import parse
 
 RIG, SETTINGS = Path("the imported rig"), Path("the imported settings")
@@ -33,17 +33,18 @@ class Plan(Struct, frozen=True, kw_only=True):
 def plan_return(bundle: Bundle, here: Bundle, past: PastDevices) -> Plan:
     """To what an import replaced on this very machine, so nothing needs adapting."""
     rig = with_sizes(parse(RIG, bundle.rig, Rig), _differing(bundle.sizes, here.sizes))
-    cap, present = (
-        parse(SETTINGS, each.settings, Settings).agent.daily_budget_usd for each in (bundle, here)
-    )
+    earlier, present = (parse(SETTINGS, each.settings, Settings) for each in (bundle, here))
+    agent, notes = _at_our_endpoint(earlier.agent, present.agent)
+    if (cap := agent.daily_budget_usd) > present.agent.daily_budget_usd:
+        notes.append(f"The daily budget is back up at ${cap:.2f}.")
     return Plan(
         rig=rewritten(RIG, bundle.rig, rig),
-        settings=bundle.settings,
+        settings=rewritten(SETTINGS, bundle.settings, replace(earlier, agent=agent)),
         scenes=bundle.scenes,
         dropped_scenes=tuple(name for name in here.scenes if name not in bundle.scenes),
         declared=bundle.declared,
         past=past,
-        notes=(f"The daily budget is back up at ${cap:.2f}.",) if cap > present else (),
+        notes=tuple(notes),
     )
 
 
@@ -131,7 +132,8 @@ def _scene_notes(theirs: dict[str, Scene], ours: dict[str, Scene]) -> list[str]:
 
 def _adapted(theirs: Settings, ours: Settings) -> tuple[Settings, list[str]]:
     """What belongs to one machine, or could cost its owner money, is not taken from a file."""
-    lights, wallpaper, agent, notes = theirs.lights, theirs.wallpaper, theirs.agent, []
+    lights, wallpaper = theirs.lights, theirs.wallpaper
+    agent, notes = _at_our_endpoint(theirs.agent, ours.agent)
     if lights.server != ours.lights.server:
         notes.append(f"OpenRGB's address stays {ours.lights.server}; the file has {lights.server}.")
         lights = replace(lights, server=ours.lights.server)
@@ -150,6 +152,15 @@ def _adapted(theirs: Settings, ours: Settings) -> tuple[Settings, list[str]]:
         notes.append(f"The budget now counts {', '.join(sorted(added))} at the file's prices.")
     agent = replace(agent, prices=agent.prices | ours.agent.prices)
     return replace(theirs, lights=lights, wallpaper=wallpaper, agent=agent), notes
+
+
+def _at_our_endpoint(theirs: AgentSettings, ours: AgentSettings) -> tuple[AgentSettings, list[str]]:
+    """No file decides where the owner's words go. The names of models belong to their endpoint."""
+    if theirs.endpoint == ours.endpoint:
+        return theirs, []
+    kept = replace(theirs, endpoint=ours.endpoint, model=ours.model, auditor_model=ours.auditor_model)
+    stays, offered = (each.endpoint or "Anthropic's" for each in (ours, theirs))
+    return kept, [f"The assistant's endpoint stays {stays}, with its models; the file has {offered}."]
 
 
 def _is_here(path: str) -> bool:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
+from app.addresses import parse_endpoint
 from app.errors import BadInput
 from app.lighting.hours import clock_time
 from app.lighting.levels import Percent, Warmth
@@ -93,6 +94,12 @@ class AgentSettings(Section, frozen=True):
     endpoint: Annotated[str, Meta(title="Another Messages endpoint")] = ""
     effort: Annotated[Literal["low", "medium", "high"], Meta(title="Effort")] = "low"
     prices: Annotated[dict[str, Price], Meta(title="Prices of models that Holdlight does not know")] = {}
+
+    def __post_init__(self) -> None:
+        try:
+            parse_endpoint(self.endpoint)
+        except BadInput as problem:
+            raise ValueError(f"endpoint: {problem}") from problem
 
 
 class Settings(Section, frozen=True):

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from app.agent.assistant import Assistant
+from app.desktop.api_key import key_is_set
 from app.hardware.simulator.catalogue import build
 from app.service.requests import EditZones
 from tests.support.messages import scripted_endpoint
@@ -30,7 +31,7 @@ async def pc():
             simulator=simulator,
             assistant=assistant,
             say=lambda text, *more, built_in=False: assistant.turn(
-                text, *more, to_model=assistant.has_key and not built_in
+                text, *more, to_model=key_is_set() and not built_in
             ),
             board=fans,
             ram=ram,

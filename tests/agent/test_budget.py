@@ -44,10 +44,44 @@ async def test_the_cap_holds_against_a_model_that_costs_all_that_it_can(pc, mode
     assert 400_000 < sum(billed) <= (await pc.service.ask(Spending())).spend.spent <= 500_000
 
 
+async def spent(pc):
+    return (await pc.service.ask(Spending())).spend.spent
+
+
+@pytest.mark.parametrize(
+    ("error", "attempts"),
+    [
+        *((Refuses(status), 3) for status in (408, 429, 500, 502, 504, 529)),
+        *((Refuses(status), 1) for status in (307, 400, 499)),
+        (Refuses(500, headers={"content-length": "9999", "retry-after-ms": "1"}), 3),
+        (says(ending="overloaded"), 3),
+    ],
+)
+async def test_an_error_before_any_output_costs_nothing(pc, model, monkeypatch, error, attempts):
+    monkeypatch.setattr("app.agent.model.api.FIRST_RETRY_WAIT", 0)
+    model.script(error)
+    turn = await pc.say("hello")
+    assert (turn.verdict, turn.cost, await spent(pc)) == ("refused", 0, 0)
+    assert len(model.agent_requests) == attempts
+
+
+@pytest.mark.parametrize("ending", ["cut", "reset", "overloaded"])
+async def test_a_stream_that_breaks_keeps_one_hold(pc, model, ending):
+    model.script(says("Let me see", "And more", ending=ending))
+    turn = await pc.say("hello")
+    assert turn.cost == await spent(pc) > 20_000 and len(model.agent_requests) == 1
+
+
 async def test_each_retry_needs_room_of_its_own(pc, model):
-    await pc.service.set("agent", daily_budget_usd=0.07)
-    model.script(Refuses(504))  # a gateway gave up, so the request may have been billed
-    turn = await pc.say("something festive")
+    loop = asyncio.get_running_loop()
+
+    def spent_meanwhile():
+        lowering = pc.service.set("agent", daily_budget_usd=0.01)
+        asyncio.run_coroutine_threadsafe(lowering, loop).result()
+        return Refuses(500)
+
+    model.script(spent_meanwhile)
+    turn = await pc.say("hello")
     assert len(model.agent_requests) == 1 and "budget has no room" in turn.reply
 
 

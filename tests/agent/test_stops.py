@@ -104,7 +104,7 @@ async def test_with_no_network_phrases_still_work_and_cost_nothing(pc, model):
     os.environ["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{free_port()}"
     turn = await pc.say("red")
     assert (turn.verdict, turn.built_in, turn.cost) == ("verified", True, 0)
-    assert "Cannot reach Anthropic" in turn.notes[0] and all_show(pc.machines, RED)
+    assert "Cannot reach 127.0.0.1" in turn.notes[0] and all_show(pc.machines, RED)
     assert (await pc.service.ask(Spending())).spend.spent == 0
 
 

@@ -18,7 +18,7 @@ class Says:
     blocks: tuple
     stop: str | None = None
     usage: dict = field(default_factory=lambda: {"input_tokens": 1000, "output_tokens": 100})
-    ending: str = "whole"  # or cut, reset, overloaded or hang, each after all but the last few events
+    ending: str = "whole"  # or cut, reset, overloaded or hang, each before the last few events
 
 
 @dataclass
@@ -63,6 +63,7 @@ class Endpoint(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.agent, self.auditor = [Refuses(400, "no script")], [audits()]
         self.agent_requests, self.audit_requests, self.keys = [], [], set()
+        self.headers = []
         self.closing = threading.Event()
 
     def script(self, *answers):
@@ -74,14 +75,30 @@ class Endpoint(ThreadingHTTPServer):
         return block.get("content") or block["text"]
 
 
+class NoChild:
+    """Makes the child's calls in this process, which spares each turn a second of imports."""
+
+    async def call(self, function):
+        return function()
+
+    async def stream(self, function, on_progress):
+        return await function(on_progress)
+
+    async def aclose(self):
+        pass
+
+
 @contextlib.contextmanager
-def scripted_endpoint():
+def scripted_endpoint(real_child=False):
     """Points the SDK, in this process and its children, at an endpoint with a dummy key."""
     with Endpoint() as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
-            with mock.patch.dict(os.environ, ANTHROPIC_BASE_URL=server.url, ANTHROPIC_API_KEY=KEY):
+            with (
+                mock.patch.dict(os.environ, ANTHROPIC_BASE_URL=server.url, ANTHROPIC_API_KEY=KEY),
+                contextlib.nullcontext() if real_child else mock.patch("app.agent.model.api.Child", NoChild),
+            ):
                 yield server
         finally:
             server.closing.set()
@@ -101,6 +118,7 @@ class _Handler(BaseHTTPRequestHandler):
             (server.audit_requests, server.auditor) if audit else (server.agent_requests, server.agent)
         )
         server.keys.add(self.headers["authorization"].removeprefix("Bearer "))
+        server.headers.append(str(self.headers))
         seen.append(body)
         answer = script.pop(0) if len(script) > 1 else script[0]
         answer = answer() if callable(answer) else answer

@@ -1,50 +1,39 @@
-"""The Messages API behind the spend gate. Importing this is slow, so do it off the window's thread."""
+"""The Messages API behind the spend gate. The SDK, the prices and the keyring load in a child process."""
 
+import asyncio
+import os
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
-import anthropic
-import httpx2
-from anthropic.types import Message
-
+from app.agent.model.attempt import Broken, Outcome, Refused, Unsent, attempt, load_sdk
+from app.agent.model.endpoint import endpoint_of, takes_effort
+from app.agent.model.message import Message
 from app.agent.model.prices import Prices
 from app.agent.model.prompts import Body
-from app.agent.model.stops import Offline, Unavailable
-from app.agent.text import plain
+from app.agent.model.stops import NO_KEY, Offline, Unavailable
+from app.desktop import api_key
+from app.desktop.child import Child
+from app.redaction import ENDPOINT_KEY_VARIABLE
 from app.service.facade import Door
+from app.service.replies import Budget
 from app.service.requests import HoldSpend, SettleSpend
 
-CONNECT_SECONDS = 4
 RETRIES = 2
+FIRST_RETRY_WAIT = 0.5
 LONGEST_RETRY_WAIT = 10
-CUT_OFF = "The model's answer was cut off."
-STATUSES = {
-    401: "Anthropic rejected the API key. Enter another.",
-    402: "The Anthropic account has a billing problem.",
-    403: "This API key is not allowed to use the model.",
-    404: "Anthropic does not know the model. Check the models in the settings.",
-    429: "Anthropic is limiting this key's requests. Try again in a minute.",
-    529: "Anthropic is overloaded. Try again in a minute.",
-}
 
 
 class Api:
-    """Serves one turn."""
+    """Serves one turn: `open`, any number of `send`, and always `close`."""
 
-    def __init__(self, key: str, door: Door, prices: Prices, seconds: float) -> None:
-        self._key, self._door, self._prices = key, door, prices
-        self._client = anthropic.AsyncAnthropic(
-            api_key=key,
-            timeout=httpx2.Timeout(seconds, connect=CONNECT_SECONDS),
-            max_retries=RETRIES,
-            middleware=[self._gate],
-            open_telemetry=False,
-        )
-        self._messages = self._client.messages  # loads more of the SDK
+    def __init__(self, door: Door, budget: Budget, entered_key: str) -> None:
+        self._door, self._spend, self._entered_key = door, budget.spend, entered_key
+        self._endpoint = endpoint_of(budget.settings)
+        self._prices = Prices(budget.settings.prices)
+        self._child = Child()
+        self._key = ""
         self._costs: dict[int, int] = {}  # by hold
-        self._hold = 0
         self._set_aside: int | None = None
-        self._spending_set_aside = False
         self._written = 0  # tokens; thinking comes back as input, in a form that hides its length
 
     @property
@@ -52,86 +41,75 @@ class Api:
         """Attempts that never gave their usage count at their worst case."""
         return sum(self._costs.values())
 
-    async def set_aside(self, model: str, amount: int) -> None:
-        self._set_aside = (await self._door.ask(HoldSpend(model, amount))).hold
+    async def open(self, first: Body, audit: Body, audit_growth: int) -> None:
+        """Sets aside the cost of `audit`, grown by so many tokens, if there is room for `first` as well."""
+        if not self._endpoint.free:
+            for_audit = await self._worst_case(audit, audit_growth)
+            self._spend.require(await self._worst_case(first, 0) + for_audit)
+        self._key = await self._find_key()
+        await self._child.call(load_sdk)
+        if not self._endpoint.free:
+            self._set_aside = (await self._door.ask(HoldSpend(audit["model"], for_audit))).hold
 
     async def close(self) -> None:
         try:
+            await self._child.aclose()
+        finally:
             if self._set_aside is not None:
                 await self._door.ask(SettleSpend(self._set_aside, 0))
-        finally:
-            await self._client.close()
 
     async def send(self, body: Body, on_text: Callable[[str], None], audit: bool = False) -> Message:
         """A whole message. `on_text` gets all its text so far. Raises Unavailable or OverBudget."""
-        self._spending_set_aside, text, whole = audit, "", False
-        try:
-            async with self._messages.stream(**body) as stream:
-                async for event in stream:
-                    if event.type == "text":
-                        text += event.text
-                        on_text(text)
-                    whole = whole or event.type == "message_stop"
-                if not whole or (message := stream.current_message_snapshot).stop_reason is None:
-                    raise Unavailable(CUT_OFF)
-            usage = message.usage
-            cost = self._prices.cost(
-                body["model"],
-                fresh=usage.input_tokens,
-                written=usage.cache_creation_input_tokens or 0,
-                read=usage.cache_read_input_tokens or 0,
-                output=usage.output_tokens,
-            )
-            await self._settle(cost)
-        except anthropic.APIStatusError as problem:
-            raise Unavailable(self._explain(problem)) from None
-        except (anthropic.APITimeoutError, httpx2.TimeoutException):
-            raise Unavailable("Anthropic did not answer in time.") from None
-        except (anthropic.APIConnectionError, httpx2.HTTPError):
-            raise Unavailable(f"The connection to Anthropic broke. {CUT_OFF}") from None
-        # The SDK does not validate a stream, so a malformed one fails in any of these ways.
-        except (anthropic.AnthropicError, ValueError, TypeError, LookupError, AttributeError, AssertionError):
-            raise Unavailable("The model's answer was malformed.") from None
-        self._written += usage.output_tokens
-        return message
+        if not takes_effort(body["model"]):
+            body = {name: value for name, value in body.items() if name != "output_config"}
+        retries = 0
+        while isinstance(outcome := await self._booked_attempt(body, on_text, audit), Refused):
+            await asyncio.sleep(self._wait_before_retry(outcome, retries))
+            retries += 1
+        if isinstance(outcome, Unsent):
+            raise Offline(outcome.reason)
+        if isinstance(outcome, Broken):  # not tried again: each try would keep a hold of its own
+            raise Unavailable(outcome.reason)
+        self._written += outcome.usage.output_tokens
+        return outcome
 
-    async def _gate(self, request: anthropic.APIRequest, send: anthropic.AsyncCallNext) -> Any:
-        """The SDK runs this around every attempt, retries included."""
-        body: Any = request.json
-        audit = self._spending_set_aside
-        amount = self._prices.worst_case(body, 0 if audit else self._written)
+    async def _booked_attempt(self, body: Body, on_text: Callable[[str], None], audit: bool) -> Outcome:
+        sending = partial(attempt, self._endpoint, self._key, body)
+        if self._endpoint.free:
+            return await self._child.stream(sending, on_text)
+        amount = await self._worst_case(body, 0 if audit else self._written)
         holding = HoldSpend(body["model"], amount, instead_of=self._set_aside if audit else None)
-        self._hold = (await self._door.ask(holding)).hold
-        self._costs[self._hold] = amount
-        try:
-            response = await send(request)
-        except anthropic.APIConnectionError as problem:
-            unsent = (
-                httpx2.ConnectError,
-                httpx2.ConnectTimeout,
-                httpx2.ProxyError,
-                httpx2.UnsupportedProtocol,
+        hold = (await self._door.ask(holding)).hold
+        self._costs[hold] = amount
+        outcome = await self._child.stream(sending, on_text)
+        if not isinstance(outcome, Broken):
+            cost = 0
+            if isinstance(outcome, Message):
+                cost = await self._child.call(partial(self._prices.cost, body["model"], outcome.usage))
+            await self._door.ask(SettleSpend(hold, cost))
+            self._costs[hold] = cost
+        return outcome
+
+    def _wait_before_retry(self, refused: Refused, retries: int) -> float:
+        """Raises Unavailable if there is to be none."""
+        if refused.wait and refused.wait > LONGEST_RETRY_WAIT:
+            raise Unavailable(
+                f"{self._endpoint.name} is busy (HTTP {refused.status}) "
+                f"and asks for a wait of {refused.wait:.0f} seconds."
             )
-            if not isinstance(problem.__cause__, unsent):
-                raise
-            await self._settle(0)
-            raise Offline("Cannot reach Anthropic. Check the network.") from None
-        status = response.status_code
-        if status in (503, 529) or (400 <= status < 499 and status != 408):  # refused, so not billed
-            await self._settle(0)
-        wait = response.headers.get("retry-after", "")
-        if status >= 400 and wait.isdecimal() and int(wait) > LONGEST_RETRY_WAIT:
-            await response.close()
-            raise Unavailable(f"Anthropic is busy (HTTP {status}) and asks for a wait of {wait} seconds.")
-        return response
+        if retries == RETRIES or not (refused.status in (408, 409, 429) or refused.status >= 500):
+            raise Unavailable(refused.reason)
+        return refused.wait or FIRST_RETRY_WAIT * 2.0**retries
 
-    async def _settle(self, amount: int) -> None:
-        await self._door.ask(SettleSpend(self._hold, amount))
-        self._costs[self._hold] = amount
+    async def _worst_case(self, body: Body, more_tokens: int) -> int:
+        return await self._child.call(partial(self._prices.worst_case, body, more_tokens))
 
-    def _explain(self, problem: anthropic.APIStatusError) -> str:
-        error = problem.body.get("error") if isinstance(problem.body, dict) else None
-        details = error if isinstance(error, dict) else {}
-        status = 529 if details.get("type") == "overloaded_error" else problem.status_code
-        said = plain(str(details.get("message", "")).replace(self._key, "[key]"), 300)
-        return STATUSES.get(status) or f"Anthropic answered with an error (HTTP {status}). {said}".strip()
+    async def _find_key(self) -> str:
+        if not self._endpoint.private:
+            return ""
+        if not self._endpoint.for_anthropic:
+            own = os.environ.get(ENDPOINT_KEY_VARIABLE, "").strip()
+            return own and api_key.checked(own)
+        if key := self._entered_key or await self._child.call(api_key.find_key):
+            return api_key.checked(key)
+        raise Unavailable(NO_KEY)

@@ -17,9 +17,8 @@ from app.lighting.report import State
 from app.storage.settings import AgentSettings
 
 if TYPE_CHECKING:
-    from anthropic.types import Message
-
     from app.agent.model.api import Api
+    from app.agent.model.message import Message
 
 MOST_STEPS = 8
 MOST_CALLS = 16

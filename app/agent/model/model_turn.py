@@ -1,11 +1,10 @@
 """A turn by the model, from the first request to its verdict."""
 
-import asyncio
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from app.agent.history import Earlier
 from app.agent.model import prompts
+from app.agent.model.api import Api
 from app.agent.model.auditor import audit, audit_body
 from app.agent.model.loop import AgentLoop
 from app.agent.phrases.readings import plain_meaning
@@ -15,9 +14,6 @@ from app.agent.tools.toolbox import Toolbox
 from app.agent.verify.claims import in_force
 from app.agent.verify.turn import Turn, Verdict, failure, receipt, remedy
 from app.service.requests import Spending
-
-if TYPE_CHECKING:
-    from app.agent.model.api import Api
 
 # The audit's request grows by the state after the change and by the reply.
 AUDIT_GROWTH = 10_000
@@ -42,34 +38,20 @@ class ModelTurn:
         """Whether anything was done or claimed that the owner must be told of."""
         return self._box.acted or self._finished or bool(self._loop.facts)
 
-    async def run(self, find_key: Callable[[], str], seconds: float) -> None:
+    async def run(self, entered_key: str) -> None:
         box = self._box
         budget = await box.door.ask(Spending())
         settings = budget.settings
         opening = prompts.opening(
             "agent", earlier_turns=self._earlier, lighting=await box.overview(), request=self._request
         )
-
-        def connect() -> tuple["Api", int]:
-            from app.agent.model.prices import Prices
-
-            prices = Prices(settings.prices)
-            first = prices.worst_case(prompts.body(settings.model, settings.effort, [opening]))
-            for_audit = prices.worst_case(
-                audit_body(settings, box, earlier=self._earlier, request=self._request, reply=""),
-                AUDIT_GROWTH,
-            )
-            budget.spend.require(first + for_audit)  # spares loading the SDK only to be refused
-            key = find_key()
-
-            from app.agent.model.api import Api
-
-            return Api(key, box.door, prices, seconds), for_audit
-
-        api, for_audit = await asyncio.to_thread(connect)
-        self._api = api
+        self._api = api = Api(box.door, budget, entered_key)
         try:
-            await api.set_aside(settings.auditor_model, for_audit)
+            await api.open(
+                first=prompts.body(settings.model, settings.effort, [opening]),
+                audit=audit_body(settings, box, earlier=self._earlier, request=self._request, reply=""),
+                audit_growth=AUDIT_GROWTH,
+            )
             await self._loop.run(api, settings, opening)
             self._finished = True
             if self._by_readback().good:

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from math import ceil
 
-from genai_prices import Usage, calc_price
-
+from app.agent.model.message import Usage
 from app.errors import BadInput
 from app.money import DOLLAR
 from app.storage.settings import Price
@@ -21,16 +20,19 @@ class Prices:
         """`given` is the owner's, for models that genai-prices does not know."""
         self._given = given
 
-    def cost(self, model: str, *, fresh: int = 0, written: int = 0, read: int = 0, output: int = 0) -> int:
-        """For tokens of plain input, of input written to the cache and read from it, and of output."""
-        usage = Usage(
+    def cost(self, model: str, usage: Usage) -> int:
+        import genai_prices  # 14 MiB, so the app calls this in a child process
+
+        fresh, output = usage.input_tokens, usage.output_tokens
+        written, read = usage.cache_creation_input_tokens, usage.cache_read_input_tokens
+        counted = genai_prices.Usage(
             input_tokens=fresh + written + read,
             cache_write_tokens=written,
             cache_read_tokens=read,
             output_tokens=output,
         )
         try:
-            return ceil(calc_price(usage, model, provider_id="anthropic").total_price * DOLLAR)
+            return ceil(genai_prices.calc_price(counted, model, provider_id="anthropic").total_price * DOLLAR)
         except LookupError:
             if (price := self._given.get(model)) is None:
                 raise BadInput(
@@ -44,4 +46,6 @@ class Prices:
     def worst_case(self, body: Mapping[str, object], more_tokens: int = 0) -> int:
         """No token is shorter than a byte, and no input is dearer than a write to the cache."""
         size = len(json.dumps(body, ensure_ascii=False).encode()) + ADDED_TOKENS + more_tokens
-        return self.cost(str(body["model"]), written=size, output=int(str(body["max_tokens"])))
+        most = int(str(body["max_tokens"]))
+        usage = Usage(input_tokens=0, cache_creation_input_tokens=size, output_tokens=most)
+        return self.cost(str(body["model"]), usage)

@@ -63,7 +63,9 @@ class BooksAnswers:
         return Budget(settings, Spend(spent, cap=millionths(settings.daily_budget_usd)))
 
     def _agent_settings(self) -> AgentSettings:
-        own = self._settings.value.agent
+        own, usual = self._settings.value.agent, AgentSettings()
+        if own.endpoint and own.auditor_model == usual.auditor_model and "claude" not in own.model:
+            own = replace(own, auditor_model=own.model)  # that endpoint has no Claude to audit with
         if not self._real:
             return own
         real = read_document(self._real.settings, Settings).agent

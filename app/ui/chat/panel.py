@@ -10,6 +10,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent, 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from app.agent.assistant import Assistant
+from app.agent.model.endpoint import has_model
 from app.agent.text import plain
 from app.agent.verify.turn import Turn
 from app.errors import HoldlightError
@@ -168,7 +169,11 @@ class ChatPanel(QWidget):
         self._following = bar.sliderPosition() >= bar.maximum()
 
     def _show_spend(self) -> None:
-        self._hint.setText(WITH_KEY if self.assistant.has_key else WITHOUT_KEY)
+        self._hint.setText(
+            WITH_KEY
+            if has_model(self._actions.now.settings.agent, self.assistant.entered_key)
+            else WITHOUT_KEY
+        )
         self._actions.tasks.start("spend", self._ask_for_spend())
 
     async def _ask_for_spend(self) -> None:
