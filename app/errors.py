@@ -1,7 +1,6 @@
 """Failures that the owner can act on. Each message names the cause and, where there is one, the fix."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class HoldlightError(Exception):
@@ -22,6 +21,8 @@ class Unreachable(HoldlightError):
 
 def unknown(what: str, given: str, choices: Iterable[str]) -> BadInput:
     """The error for a name that matches nothing, with the nearest valid ones."""
+    from difflib import get_close_matches
+
     by_folded = {choice.casefold(): choice for choice in choices}
     shown = given[:80]
     nearest = get_close_matches(shown.casefold(), by_folded, n=5, cutoff=0.6) or get_close_matches(

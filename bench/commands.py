@@ -1,7 +1,9 @@
 """Commands as whole processes, with and without the app running, beside `openrgb -c`."""
 
 import contextlib
+import statistics
 import subprocess
+import sys
 import time
 
 from app.desktop.places import find_places
@@ -27,6 +29,23 @@ async def watching():
 async def apply_and_status():
     applying = await median_ms(lambda n: run(HOLDLIGHT, "apply", shade(n)), 11)
     return applying, await median_ms(lambda _: run(HOLDLIGHT, "status"), 11)
+
+
+async def to_the_wire(size):
+    """From starting `apply` to its colour's arrival at a network strip, in ms and in bare Python starts."""
+    with real_rig(size, strip_leds=8) as server:
+        async with watching():
+            run(HOLDLIGHT, "apply", "white")
+            times = []
+            for number in range(21):
+                time.sleep(0.1)
+                before, started = server.strip.shows, time.perf_counter()
+                with subprocess.Popen([HOLDLIGHT, "apply", shade(number)], stdout=subprocess.DEVNULL):
+                    while server.strip.shows == before:
+                        time.sleep(0.0005)
+                    times.append((time.perf_counter() - started) * 1000)
+            bare = await median_ms(lambda _: run(sys.executable, "-c", "pass"), 21)
+    return size, statistics.median(times), bare, f"{statistics.median(times) / bare:.1f}"
 
 
 async def measure():
@@ -58,4 +77,11 @@ async def measure():
         "status, app running",
         "openrgb -c",
     )
-    return [*table((*headings, "Peer ÷ apply"), rows), "", "Times are in ms."]
+    wire = [await to_the_wire(size) for size in RIGS]
+    return [
+        *table((*headings, "Peer ÷ apply"), rows),
+        "",
+        *table(("Rig", "apply to the wire, app running", "A bare Python start", "Starts"), wire),
+        "",
+        "Times are in ms.",
+    ]

@@ -7,8 +7,10 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 
 from app.agent.assistant import Assistant
+from app.cli.for_clients import run_for_client
 from app.desktop.places import find_places
 from app.desktop.session import Session
 from app.money import DOLLAR
@@ -28,7 +30,10 @@ AGENT_COST, AUDIT_COST = 3000, 150
 
 async def victim():
     """Prints each revision that the service reported as saved, while chatting without a pause."""
-    async with resident_service(find_places(), os.environ["HOLDLIGHT_SERVER"], Role.WATCH) as service:
+    commands = partial(run_for_client, demo=False)
+    async with resident_service(
+        find_places(), os.environ["HOLDLIGHT_SERVER"], Role.WATCH, commands
+    ) as service:
         await service.start(Session())
         assistant = Assistant(service)
 

@@ -15,7 +15,8 @@ from app.hardware.decode import Decoder
 from app.hardware.packets import pack_write, packet, take_packets
 from app.lighting.plan import SetColours
 from app.service import local_socket
-from app.service.local_socket import Envelope
+from app.service.envelopes import Envelope, pack, reply_in
+from app.service.patience import Wait
 from app.service.requests import Snooze
 from tests.support.system import private_bus, running
 from tests.support.tray_app import panel, window_manager
@@ -52,7 +53,7 @@ async def desk(home):
 
 
 def ask(request):
-    return local_socket.Call(find_places(), local_socket.pack(Envelope(request))).run()
+    return reply_in(local_socket.Call(find_places(), pack(Envelope(request))).answer(Wait(print)))
 
 
 def cpu_percent(process, seconds):

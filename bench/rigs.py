@@ -55,10 +55,10 @@ def private_home():
 
 
 @contextlib.contextmanager
-def real_rig(size):
+def real_rig(size, **more):
     with private_home() as home, RealServer(home / "openrgb") as server:
         os.environ["HOLDLIGHT_SERVER"] = server.address
-        yield server.configure(*RIGS[size]).start()
+        yield server.configure(*RIGS[size], **more).start()
 
 
 @contextlib.contextmanager

@@ -2,14 +2,17 @@
 
 import asyncio
 from argparse import Namespace
+from typing import cast
 
+from app.cli.caller import this_thread
 from app.cli.output import print_json, say
 from app.desktop.places import find_places
 from app.lighting.remedies import EMPTY_HEADERS, NO_DEVICES, list_headers
 from app.lighting.report import Report, State
+from app.service.envelopes import Envelope
 from app.service.replies import Outcome
 from app.service.report_json import report_json
-from app.service.requests import Asks, R
+from app.service.requests import Asks, R, Request
 from app.service.writer import CommandDoor
 
 
@@ -18,6 +21,8 @@ def door(arguments: Namespace) -> CommandDoor:
 
 
 def ask(arguments: Namespace, request: Asks[R]) -> R:
+    if client := this_thread.client:
+        return cast(R, client.ask(Envelope(cast(Request, request), arguments.server)))
     return asyncio.run(door(arguments).ask(request))
 
 

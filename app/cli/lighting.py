@@ -3,10 +3,10 @@
 import os
 from argparse import Namespace
 from datetime import datetime
-from pathlib import Path
 
 from app.cli import choices
 from app.cli.asking import ask, edit_status, show
+from app.cli.caller import as_typed
 from app.cli.output import print_json, say
 from app.cli.styled import print_table
 from app.cli.typed_values import Step, colours_to_apply
@@ -51,7 +51,7 @@ def apply(arguments: Namespace) -> int:
             motion=arguments.motion and Motion(arguments.motion),
             speed=None if arguments.effect else arguments.speed,
         ),
-        image=os.fsencode(Path(arguments.image).absolute()) if arguments.image else b"",
+        image=os.fsencode(as_typed(arguments.image)) if arguments.image else b"",
         wallpaper=arguments.wallpaper,
         scene=arguments.scene or "",
         revision=arguments.revision,

@@ -1,32 +1,24 @@
 """The `holdlight` command."""
 
+import gc
 import os
 import sys
-from argparse import Namespace
-from importlib import import_module
+from contextlib import nullcontext
+from functools import partial
 
-from app.cli.output import print_json, say
-from app.cli.parser import build_parser
-from app.errors import HoldlightError
-
-INTERRUPTED = 130
+from app.cli.failures import reported
+from app.cli.output import say
+from app.cli.thin_client import SERVER_VARIABLE, is_quick, run_in_the_app
 
 
 def main() -> int:
-    windowless = sys.stderr is None and sys.platform == "win32"  # holdlightw
     _prepare_streams()
     if getattr(sys, "frozen", False):
         import multiprocessing
 
         multiprocessing.freeze_support()
-    arguments = build_parser().parse_args()
     try:
-        if not arguments.run.startswith("resident:"):
-            return _run(arguments, windowless)
-        from app.cli.relay import relayed_output
-
-        with relayed_output():
-            return _run(arguments, windowless)
+        return _run_quickly(sys.argv[1:]) if is_quick(sys.argv[1:]) else _run_here()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush again
         return 1
@@ -46,39 +38,29 @@ def _prepare_streams() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
 
 
-def _run(arguments: Namespace, windowless: bool) -> int:
-    # Imported here, so that --help and --version do not wait for them.
-    import logging
+def _run_quickly(words: list[str]) -> int:
+    # Looking for garbage among the imports, and again at the exit, is a sixth of such a process's time.
+    gc.disable()
+    try:
+        status = reported(partial(run_in_the_app, words), as_json="--json" in words, demo="--demo" in words)
+        return _run_here() if status is None else status
+    finally:
+        gc.freeze()
 
-    from app.cli.log_setup import TOLD, start_logging
-    from app.desktop.log_file import unexpected
+
+def _run_here() -> int:
+    from app.cli.parser import build_parser
+
+    arguments = build_parser().parse_args()
+    arguments.server = arguments.server or os.environ.get(SERVER_VARIABLE, "")
+
+    # Imported here, so that --help and --version do not wait for them.
+    from app.cli.commands import run_command
+    from app.cli.log_setup import start_logging
+    from app.cli.relay import relayed_output
     from app.desktop.places import find_places
 
-    log = find_places(arguments.demo).log
-    start_logging(log)
-    # Each command's module is loaded only when it runs: Qt and the model SDK are slow to import.
-    module, _, function = arguments.run.partition(":")
-    try:
-        return int(getattr(import_module(f"app.cli.{module}"), function)(arguments))
-    except HoldlightError as problem:
-        _report(str(problem), arguments, windowless)
-        return problem.exit_status
-    except KeyboardInterrupt:
-        say("Interrupted. `holdlight status` shows what is true now.")
-        return INTERRUPTED
-    except BrokenPipeError:
-        raise
-    except Exception as problem:
-        logging.getLogger(TOLD).exception("The command %s failed", function)
-        _report(unexpected(problem, log), arguments, windowless)
-        return 1
-
-
-def _report(error: str, arguments: Namespace, windowless: bool) -> None:
-    say(error)
-    if windowless:
-        from app.desktop.display import alert
-
-        alert(error)
-    if getattr(arguments, "json", False):
-        print_json({"state": "unknown", "error": error, "zones": []})
+    with relayed_output() if arguments.run.startswith("resident:") else nullcontext():
+        start_logging(find_places(arguments.demo).log)
+        as_json = getattr(arguments, "json", False)
+        return reported(partial(run_command, arguments), as_json=as_json, demo=arguments.demo) or 0

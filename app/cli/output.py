@@ -1,6 +1,9 @@
 """Messages go to stderr, results to stdout."""
 
+import json
 import sys
+
+from app.cli.caller import left_to_client
 
 
 def printable(text: str) -> str:
@@ -9,13 +12,31 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    sys.stderr.write(f"{printable(message)}\n")  # in one piece, since any thread may log
-    sys.stderr.flush()
+    if not left_to_client("say", message):
+        sys.stderr.write(f"{printable(message)}\n")  # in one piece, since any thread may log
+        sys.stderr.flush()
+
+
+def fail(error: str) -> None:
+    if left_to_client("fail", error):
+        return
+    say(error)
+    if sys.__stderr__ is None and sys.platform == "win32":  # holdlightw
+        from app.desktop.display import alert
+
+        alert(error)
+
+
+def print_text(text: str) -> None:
+    if not left_to_client("print_text", text):
+        print(text, flush=True)
 
 
 def print_json(value: object) -> None:
-    import json
+    print_text(json.dumps(value, default=_as_builtins))
 
+
+def _as_builtins(value: object) -> object:
     import msgspec
 
-    print(json.dumps(value, default=msgspec.to_builtins), flush=True)
+    return msgspec.to_builtins(value)

@@ -29,15 +29,13 @@ def palette(arguments: Namespace) -> int:
 
 
 def _print(pictures: dict[str, Picture]) -> None:
-    from rich.text import Text
-
-    from app.cli.styled import print_table
+    from app.cli.styled import Styled, print_table
 
     rows = []
     for name, picture in pictures.items():
         pairs = zip(picture.palette, picture.shares, strict=True)
-        swatches = (Text.assemble((colour, colour), f" {share}%") for colour, share in pairs)
-        rows.append((_label(name), Text(", ").join(swatches)))
+        first, *others = (Styled((colour, colour), f" {share}%") for colour, share in pairs)
+        rows.append((_label(name), Styled(first, *(Styled(", ", other) for other in others))))
     print_table(("Picture", "Palette"), rows)
 
 

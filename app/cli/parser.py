@@ -1,8 +1,8 @@
 """The command line's grammar."""
 
-import os
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
+from functools import cache
 
 from app import __version__
 from app.cli import choices
@@ -18,13 +18,14 @@ ZONE_HELP = "a zone, part, group, device, or a kind such as ram"
 Command = Callable[..., ArgumentParser]
 
 
+@cache
 def build_parser() -> ArgumentParser:
     parser = Parser(prog="holdlight", description=DESCRIPTION, epilog=EXIT_STATUS)
     parser.add_argument("--version", action="version", version=f"holdlight {__version__}")
     parser.add_argument(
         "--server",
         metavar="HOST:PORT",
-        default=os.environ.get("HOLDLIGHT_SERVER", ""),
+        default="",
         help="OpenRGB's address (default: HOLDLIGHT_SERVER, then settings.toml, then 127.0.0.1:6742)",
     )
     parser.add_argument("--demo", action="store_true", help="use a simulated PC, with state of its own")

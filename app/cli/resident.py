@@ -3,8 +3,11 @@
 import asyncio
 import sys
 from argparse import Namespace
+from contextlib import AbstractAsyncContextManager
 from datetime import datetime
+from functools import partial
 
+from app.cli.for_clients import run_for_client
 from app.cli.output import print_json, say
 from app.cli.relay import on_reader_gone
 from app.desktop.display import has_display, qt_problem
@@ -14,7 +17,7 @@ from app.desktop.session import Session
 from app.desktop.signals import on_quit_signal
 from app.errors import HoldlightError
 from app.lighting.report import Report, State
-from app.service.facade import Facade
+from app.service.facade import Facade, Resident
 from app.service.report_json import report_json
 from app.service.role import Role
 from app.service.writer import AlreadyRunning, resident_service
@@ -31,7 +34,7 @@ def tray(arguments: Namespace) -> int:
             raise HoldlightError(missing)
         from app.ui.application import run
 
-        run(find_places(arguments.demo), arguments.server, arguments.at_login)
+        run(partial(_service, arguments, Role.TRAY), arguments.at_login)
     except AlreadyRunning:
         say("Holdlight is already running, and was asked to show its window.")
     except HoldlightError as problem:
@@ -39,6 +42,11 @@ def tray(arguments: Namespace) -> int:
             asyncio.run(_notify(str(problem)))
         raise
     return 0
+
+
+def _service(arguments: Namespace, role: Role) -> AbstractAsyncContextManager[Resident]:
+    commands = partial(run_for_client, demo=arguments.demo)
+    return resident_service(find_places(arguments.demo), arguments.server, role, commands)
 
 
 async def _notify(text: str) -> None:
@@ -55,7 +63,7 @@ def watch(arguments: Namespace) -> int:
 
 
 async def _watch(arguments: Namespace) -> None:
-    async with resident_service(find_places(arguments.demo), arguments.server, Role.WATCH) as service:
+    async with _service(arguments, Role.WATCH) as service:
 
         async def run() -> None:
             await service.start(Session(native_notifier()))

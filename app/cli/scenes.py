@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from app.cli.asking import ask
+from app.cli.caller import as_typed, is_file
 from app.cli.lighting import AUTHOR, declare
 from app.cli.output import print_json, say
 from app.cli.styled import Styled, print_table
@@ -43,8 +44,8 @@ def _about_scenes(arguments: Namespace) -> requests.Asks[SceneList]:
     if profile := arguments.from_profile:
         path = Path(profile)
         name = path.stem if path.suffix.lower() in PROFILE_ENDINGS else path.name
-        is_file = os.path.isfile(path) or path.name != profile  # noqa: PTH113 - Path's raises on a long name
-        return requests.CaptureScene(name, os.fsencode(path.absolute() if is_file else profile))
+        by_file = is_file(profile) or path.name != profile
+        return requests.CaptureScene(name, os.fsencode(as_typed(profile) if by_file else profile))
     if arguments.rename:
         return requests.RenameScene(*arguments.rename)
     if arguments.delete:

@@ -1,16 +1,18 @@
 """Prints text and tables, in colour on a terminal. Only that takes rich, which is slow to import."""
 
-import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from app.cli.output import printable
+from app.cli.caller import at_terminal, left_to_client
+from app.cli.output import print_text, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
+
+Pieces = Sequence[tuple[str, str]]
 
 
 class Styled:
@@ -35,19 +37,30 @@ class Styled:
 
 
 def print_lines(*lines: Styled) -> None:
-    if sys.stdout.isatty():
-        _terminal().print(*lines, sep="\n", soft_wrap=True)
-    else:
-        print(*lines, sep="\n", flush=True)
+    print_pieces(*(line.pieces for line in lines))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Styled | Text"]]) -> None:
-    cells = [[Styled(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    if sys.stdout.isatty():
+def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Styled"]]) -> None:
+    print_cells(headings, [[Styled(cell).pieces for cell in row] for row in rows])
+
+
+def print_pieces(*lines: Pieces) -> None:
+    """These two take plain values, so that the running app can leave the terminal to a thin client."""
+    if not at_terminal():
+        print_text("\n".join(str(Styled(*line)) for line in lines))
+    elif not left_to_client("print_pieces", *lines):
+        _terminal().print(*(Styled(*line) for line in lines), sep="\n", soft_wrap=True)
+
+
+def print_cells(headings: Sequence[str], rows: Sequence[Sequence[Pieces]]) -> None:
+    if at_terminal() and left_to_client("print_cells", headings, rows):
+        return
+    cells = [[Styled(*cell) for cell in row] for row in rows]
+    if at_terminal():
         lines = _fitted_to_terminal(headings, cells)
     else:
         lines = _aligned([headings, *([str(cell) for cell in row] for row in cells)])
-    print("\n".join(line.rstrip() for line in lines), flush=True)
+    print_text("\n".join(line.rstrip() for line in lines))
 
 
 def _terminal() -> "Console":
@@ -56,7 +69,7 @@ def _terminal() -> "Console":
     return Console(highlight=False, emoji=False)
 
 
-def _fitted_to_terminal(headings: Sequence[str], rows: Sequence[Sequence["Styled | Text"]]) -> list[str]:
+def _fitted_to_terminal(headings: Sequence[str], rows: Sequence[Sequence[Styled]]) -> list[str]:
     from rich.table import Table
 
     table = Table(box=None, pad_edge=False, header_style="dim")

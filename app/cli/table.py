@@ -1,8 +1,8 @@
 """The table of zones, and colours as a terminal shows them."""
 
-import sys
 from collections.abc import Sequence
 
+from app.cli.caller import at_terminal
 from app.cli.styled import Styled, print_lines, print_table
 from app.colour.led import as_seen, split_leds
 from app.lighting.report import Report, State, ZoneReport
@@ -17,7 +17,7 @@ STYLES = {
 
 
 def swatches(colours: Sequence[str]) -> Styled:
-    if not sys.stdout.isatty():
+    if not at_terminal():
         return Styled(" ".join(colours))
     return Styled(*(("██ ", colour) for colour in colours))
 
@@ -56,7 +56,7 @@ def _leds(zone: ZoneReport, frame: bytes, effect: str) -> Styled:
     if effect:
         return Styled((effect, "italic"))
     leds = split_leds(frame)
-    coloured = sys.stdout.isatty()
+    coloured = at_terminal()
     count = min(len(leds), SWATCHES if coloured else 3)
     sample = [leds[round(step * (len(leds) - 1) / max(count - 1, 1))] for step in range(count)]
     colours = [as_seen(led, zone.layout.calibration) for led in sample]

@@ -2,9 +2,9 @@
 
 import os
 from argparse import Namespace
-from pathlib import Path
 
 from app.cli.asking import ask, edit_status, show
+from app.cli.caller import as_typed
 from app.cli.lighting import AUTHOR
 from app.cli.output import print_json, say
 from app.errors import BadInput
@@ -31,9 +31,8 @@ def import_(arguments: Namespace) -> int:
 
 
 def _absolute(file: str) -> bytes:
-    """The running app has a working folder of its own."""
     if not file:
         raise BadInput("An empty word names no file. Is a shell variable unset?")
     if file == "-":
         raise BadInput("Give a file's name: an export does not go through a pipe.")
-    return os.fsencode(Path(file).absolute())
+    return os.fsencode(as_typed(file))

@@ -6,10 +6,10 @@ import sys
 from argparse import Action, ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from app.bundled import resource
+from app.cli.caller import is_file, this_thread
 from app.cli.output import print_json, say
 from app.colour.typed import UnknownColour, parse_colours, parse_white
 from app.errors import BadInput, unknown
@@ -57,6 +57,10 @@ class Parser(ArgumentParser):
                 options = [option for option in self._option_string_actions if option.startswith("--")]
                 self.error(str(unknown("option", word.partition("=")[0], options)))
         return arguments, left_over
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        if this_thread.client is None:  # help is not for the running app's own stdout
+            super()._print_message(message, file)
 
     def _check_value(self, action: Action, value: Any) -> None:
         if action.choices is not None and value not in action.choices:
@@ -139,7 +143,7 @@ def _pointer(words: Sequence[str]) -> str | None:
             option = OPTION_FOR[word.casefold()]
         elif word.casefold() in scenes:
             option = f"--scene {scenes[word.casefold()]}"
-        elif PICTURE.fullmatch(word) or _is_file(word):
+        elif PICTURE.fullmatch(word) or is_file(word):
             option = f"--image {shlex.quote(word)}"
         elif percentages == [word] and re.fullmatch(r"[0-9]+%", word):
             option = f"--brightness {word}"
@@ -159,10 +163,3 @@ def _built_in_scenes() -> dict[str, str]:
     import tomllib
 
     return {name.casefold(): name for name in tomllib.loads(resource("scenes.toml").read_text("utf-8"))}
-
-
-def _is_file(word: str) -> bool:
-    try:
-        return Path(word).is_file()
-    except OSError:  # too long for a name, or in a folder that is closed to us
-        return False

@@ -1,31 +1,20 @@
-"""Both ends of a private connection: a socket in the runtime folder, or a named pipe on Windows."""
+"""The running app's end of the private connection: a socket in the runtime folder, or a named pipe."""
 
 import contextlib
-import errno
 import os
 import socket
-import stat
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from multiprocessing.connection import Client, Listener, wait
+from collections.abc import Callable
+from multiprocessing.connection import Listener, wait
 from pathlib import Path
 
+from app.desktop.connection import Connection, connect, likely_addresses
 from app.desktop.places import Places
 
 BACKLOG = 64
-LONGEST_ADDRESS = 103  # bytes; Linux allows four more than macOS
 
 if sys.platform == "win32":
-    from multiprocessing import connection as ends
-
-    Connection = ends.Connection | ends.PipeConnection
-
-    def likely_addresses(places: Places) -> list[str]:
-        return []  # a pipe's name is random, so that nobody else can take it first
-
-    def connect(address: str) -> Connection:
-        return Client(address)
 
     class Endpoint:
         """Calls `accept`, from a thread of its own, with each connection."""
@@ -57,16 +46,7 @@ if sys.platform == "win32":
                 accept(connection)
 
 else:
-    from multiprocessing.connection import Connection
-
-    def likely_addresses(places: Places) -> list[str]:
-        """Where an app that was started in the same environment listens."""
-        return [str(folder / "socket") for folder in places.runtime_folders]
-
-    def connect(address: str) -> Connection:
-        _require_own(Path(address).parent)
-        with _short(Path(address)) as short:
-            return Client(short, "AF_UNIX")
+    from app.desktop.connection import require_own, short_name
 
     class Endpoint:
         """Calls `accept`, from a thread of its own, with each connection."""
@@ -97,7 +77,7 @@ else:
             with self._socket, closed:
                 while closed not in wait([self._socket, closed]):
                     with contextlib.suppress(ConnectionAbortedError):  # the caller has left
-                        accept(Connection(self._socket.accept()[0].detach()))
+                        accept(Connection(self._socket.accept()[0]))
 
     def _listen_anywhere(places: Places) -> tuple[Path, socket.socket]:
         *preferred, last = map(Path, likely_addresses(places))
@@ -109,35 +89,15 @@ else:
 
     def _listen(path: Path) -> socket.socket:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        _require_own(path.parent)
+        require_own(path.parent)
         path.parent.chmod(0o700)
         path.unlink(missing_ok=True)  # left by a crash
         listening = socket.socket(socket.AF_UNIX)
         try:
-            with _short(path) as short:
+            with short_name(path) as short:
                 listening.bind(short)
             listening.listen(BACKLOG)
         except OSError:
             listening.close()
             raise
         return listening
-
-    def _require_own(folder: Path) -> None:
-        status = folder.lstat()
-        if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.geteuid():
-            raise PermissionError(errno.EACCES, "Not a folder of this user's", str(folder))
-
-    @contextlib.contextmanager
-    def _short(path: Path) -> Iterator[str]:
-        """A name for the path that fits in a socket's address."""
-        if len(os.fsencode(path)) <= LONGEST_ADDRESS or sys.platform != "linux":
-            yield str(path)
-            return
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            yield f"/proc/self/fd/{folder}/{path.name}"
-        finally:
-            os.close(folder)
-
-
-__all__ = ["Connection", "Endpoint", "connect", "likely_addresses"]

@@ -3,12 +3,12 @@
 import os
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
-from msgspec import Struct
 
 
-class Places(Struct, frozen=True):
+class Places(NamedTuple):
     config: Path
     data: Path
     cache: Path

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from app.desktop.session import Session
 from app.service.requests import Asks, R
 from app.service.snapshot import Snapshot
 
@@ -21,3 +22,10 @@ class Facade(Door, Protocol):
 
     def subscribe(self, callback: Callable[[], None]) -> None:
         """Called, at most once in a turn of the loop, after anything in the snapshot may have changed."""
+
+
+class Resident(Facade, Protocol):
+    """The service of the running app."""
+
+    async def start(self, session: Session) -> None:
+        """Sets the automations going."""

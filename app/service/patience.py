@@ -3,7 +3,6 @@
 It goes by signs of life, so that a request may be long without being taken for stuck.
 """
 
-import logging
 import time
 from collections.abc import Callable
 
@@ -16,16 +15,14 @@ LONG_SECONDS = 5  # more than `zone --identify` takes
 SILENCE_SECONDS = 15
 LONGEST_SECONDS = 300
 
-log = logging.getLogger(__name__)
-
 
 class GaveUp(HoldlightError):
     pass
 
 
 class Wait:
-    def __init__(self, hurried: Callable[[], bool]) -> None:
-        self._hurried = hurried
+    def __init__(self, tell: Callable[[str], None], hurried: Callable[[], bool] = lambda: False) -> None:
+        self._tell, self._hurried = tell, hurried
         self._looked = time.monotonic()
         self._signs: object = None
         self._total = self._silent = 0.0
@@ -44,7 +41,7 @@ class Wait:
         if not self._has_spoken and (held_up > NOTICE_SECONDS or self._total > LONG_SECONDS):
             self._has_spoken = True
             state = "is not answering" if self._is_silent else "is busy"
-            log.warning("Waiting for %s, which %s. Ctrl+C gives up.", whom, state)
+            self._tell(f"Waiting for {whom}, which {state}. Ctrl+C gives up.")
         if self._hurried() and held_up > HURRIED_SECONDS:
             return True
         return self._silent > SILENCE_SECONDS or self._total > LONGEST_SECONDS

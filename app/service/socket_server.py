@@ -5,28 +5,36 @@ import contextlib
 import logging
 import os
 import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import CancelledError, Future, wait
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 import msgspec
 
-from app.desktop.endpoint import Connection, Endpoint
+from app.desktop.connection import Connection
+from app.desktop.endpoint import Endpoint
 from app.desktop.log_file import unexpected
 from app.desktop.places import Places
-from app.errors import BadInput, HoldlightError
-from app.service.local_socket import ALIVE, BEGUN, MAX_REQUEST, Answer, Envelope, address_file
+from app.errors import HoldlightError
+from app.service.envelopes import Answer, Envelope, pack, refusal, unpack
+from app.service.local_socket import ALIVE, BEGUN, COMMAND_LINE, MAX_REQUEST, address_file
 from app.service.patience import PULSE_SECONDS
 from app.service.replies import Reply
 
 MAX_CALLERS = 64
 REQUEST_SECONDS = 5
 
+AskForCaller = Callable[[Envelope], Reply]  # blocks
+RunCommandLine = Callable[[bytes, AskForCaller], bytes]
+
 log = logging.getLogger(__name__)
 
 
-class Abandoned(Exception):
-    """The request is not to be begun: its sender has gone or given up, or the app is quitting."""
+class Abandoned(BaseException):
+    """The request is not to be begun: its sender has gone or given up, or the app is quitting.
+
+    Like a cancellation, it is no failure of the command that it passes through.
+    """
 
 
 class Caller:
@@ -59,7 +67,13 @@ class Caller:
 class SocketServer:
     """Only the holder of the lock makes one."""
 
-    def __init__(self, places: Places, handle: Callable[[Envelope, Caller], Awaitable[Reply]]) -> None:
+    def __init__(
+        self,
+        places: Places,
+        handle: Callable[[Envelope, Caller], Coroutine[None, None, Reply]],
+        commands: RunCommandLine,
+    ) -> None:
+        self._commands = commands
         self._places, self._handle, self._file = places, handle, address_file(places)
         self._loop = asyncio.get_running_loop()
         self._callers = threading.BoundedSemaphore(MAX_CALLERS)
@@ -112,16 +126,36 @@ class SocketServer:
             with connection:
                 if connection.poll(REQUEST_SECONDS):
                     caller = Caller(connection, self._closing)
-                    work = self._answer(connection.recv_bytes(MAX_REQUEST), caller)
-                    answering = asyncio.run_coroutine_threadsafe(work, self._loop)
-                    self._show_life_until(answering, caller)
-                    caller.send(answering.result())
-        except (OSError, EOFError, CancelledError, Abandoned) as problem:
+                    caller.send(self._answer(connection.recv_bytes(MAX_REQUEST), caller))
+        except (OSError, EOFError, Abandoned) as problem:
             log.info("A caller got no answer: %r", problem)
         finally:
             self._callers.release()
 
-    def _show_life_until(self, answering: Future[bytes], caller: Caller) -> None:
+    def _answer(self, data: bytes, caller: Caller) -> bytes:
+        try:
+            if data.startswith(COMMAND_LINE):
+                line = data.removeprefix(COMMAND_LINE)
+                return COMMAND_LINE + self._commands(line, lambda asked: self._ask(pack(asked), caller))
+            answer = Answer(self._ask(data, caller))
+        except HoldlightError as problem:
+            answer = refusal(str(problem), problem.exit_status)
+        except Exception as problem:
+            log.exception("Answering a command failed")
+            answer = refusal(unexpected(problem, self._places.log), HoldlightError.exit_status)
+        return msgspec.json.encode(answer)
+
+    def _ask(self, data: bytes, caller: Caller) -> Reply:
+        answering = asyncio.run_coroutine_threadsafe(self._handle(unpack(data), caller), self._loop)
+        try:
+            self._show_life_until(answering, caller)
+        except OSError as problem:
+            raise Abandoned from problem
+        if answering.cancelled():
+            raise Abandoned
+        return answering.result()
+
+    def _show_life_until(self, answering: Future[Reply], caller: Caller) -> None:
         while not wait([answering], PULSE_SECONDS).done:
             if self._closing.is_set():
                 raise Abandoned
@@ -130,26 +164,3 @@ class SocketServer:
             self._loop.call_soon_threadsafe(turned.set)
             turned.wait()
             caller.send(ALIVE)
-
-    async def _answer(self, data: bytes, caller: Caller) -> bytes:
-        try:
-            return msgspec.json.encode(Answer(await self._handle(_unpack(data), caller)))
-        except Abandoned:
-            raise
-        except HoldlightError as problem:
-            return _refusal(str(problem), problem.exit_status)
-        except Exception as problem:
-            log.exception("Answering a command failed")
-            return _refusal(unexpected(problem, self._places.log), HoldlightError.exit_status)
-
-
-def _unpack(data: bytes) -> Envelope:
-    try:
-        return msgspec.json.decode(data, type=Envelope)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as problem:
-        raise BadInput(f"The request cannot be understood: {problem}.") from problem
-
-
-def _refusal(message: str, exit_status: int) -> bytes:
-    text = message.encode(errors="replace").decode()  # a file's name need not be valid text
-    return msgspec.json.encode(Answer(error=text, exit_status=exit_status))

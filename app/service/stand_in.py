@@ -24,7 +24,7 @@ async def describe_without_files(places: Places, server: str) -> Particulars:
         server = settings.lights.server
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        scratch = replace(places, config=folder, data=folder, cache=folder)
+        scratch = places._replace(config=folder, data=folder, cache=folder)
         async with Service(scratch, server) as service:
             found = await service.ask(Describe())
     checks = tuple(check for check in found.checks if check.topic is Topic.OPENRGB)

@@ -1,27 +1,31 @@
 """Waits for the lock, or for the reply of whoever holds it."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
 from app.desktop.places import Places
 from app.desktop.writer_lock import WriterLock
-from app.service.local_socket import GLANCE_SECONDS, Call, Envelope, address_file, pack
+from app.service.envelopes import Envelope, pack, reply_in
+from app.service.local_socket import Call, address_file
 from app.service.patience import Wait
 from app.service.replies import Reply
 from app.storage.failures import StorageError, refuse_broken_link
 
 RETRY_SECONDS = 0.02
-WITHDRAWING_SECONDS = 0.5
-THE_APP = "the running Holdlight"
 
 
 async def take_turn(
     places: Places, envelope: Envelope, hurried: Callable[[], bool] = lambda: False
 ) -> WriterLock | Reply:
     """Raises GaveUp. Once `hurried` is true, it does so as soon as it is held up."""
-    data, lock, patience = pack(envelope), WriterLock(places), Wait(hurried)
+    data, lock, patience = (
+        pack(envelope),
+        WriterLock(places),
+        Wait(logging.getLogger(__name__).warning, hurried),
+    )
     holder = f"the Holdlight that holds {lock.path}"
     while not _acquire(lock, places):
         if (reply := await _call(Call(places, data), lock, patience)) is not None:
@@ -46,28 +50,17 @@ def _acquire(lock: WriterLock, places: Places) -> bool:
 
 async def _call(call: Call, lock: WriterLock, patience: Wait) -> Reply | None:
     """None if no app took the request up."""
-    calling = _in_thread(call.run)
+    calling = _in_thread(lambda: call.answer(patience, lock.last_sign_of_life))
     try:
-        while True:
-            await asyncio.wait([calling], timeout=GLANCE_SECONDS)
-            if calling.done():
-                return calling.result()
-            signs = (lock.last_sign_of_life(), call.signs_of_life)
-            if patience.has_run_out(THE_APP, signs_of_life=signs, begun=call.begun):
-                break
-        call.withdraw()
-        await asyncio.wait([calling], timeout=WITHDRAWING_SECONDS)
-        if calling.done() and (reply := calling.result()) is not None:
-            return reply
-        raise patience.failure(THE_APP, begun=call.begun or (call.sent and not calling.done()))
+        answer = await calling
     finally:
         call.withdraw()
-        calling.cancel()
+    return None if answer is None else reply_in(answer)
 
 
-def _in_thread(work: Callable[[], Reply | None]) -> asyncio.Future[Reply | None]:
+def _in_thread(work: Callable[[], bytes | None]) -> asyncio.Future[bytes | None]:
     """Not `asyncio.to_thread`, whose threads the process waits for before it ends."""
-    outcome: Future[Reply | None] = Future()
+    outcome: Future[bytes | None] = Future()
     outcome.set_running_or_notify_cancel()
 
     def run() -> None:

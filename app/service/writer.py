@@ -10,7 +10,7 @@ from app.desktop.places import Places
 from app.desktop.signals import end_at_once_on_quit_signal, tidy_up_if_terminated
 from app.desktop.writer_lock import WriterLock
 from app.errors import HoldlightError
-from app.service.local_socket import Envelope
+from app.service.envelopes import Envelope
 from app.service.patience import PULSE_SECONDS
 from app.service.replies import Launched, Reply
 from app.service.requests import Apply, Asks, Launch, R, Request, Undo
@@ -20,6 +20,7 @@ from app.storage.database import StorageError
 
 if TYPE_CHECKING:
     from app.service.service import Service
+    from app.service.socket_server import RunCommandLine
 
 DECLARING_SECONDS = 2
 
@@ -55,7 +56,9 @@ class CommandDoor:
 
 
 @asynccontextmanager
-async def resident_service(places: Places, server: str, role: Role) -> AsyncIterator["Service"]:
+async def resident_service(
+    places: Places, server: str, role: Role, commands: "RunCommandLine"
+) -> AsyncIterator["Service"]:
     """Raises AlreadyRunning if another Holdlight stays in charge."""
     from app.service.service import Service
     from app.service.socket_server import Caller, SocketServer
@@ -82,7 +85,7 @@ async def resident_service(places: Places, server: str, role: Role) -> AsyncIter
                 return await answering
 
             try:
-                socket = SocketServer(places, handle)
+                socket = SocketServer(places, handle, commands)
             except OSError as problem:
                 raise StorageError(f"Cannot open the local socket: {problem}.") from problem
             try:

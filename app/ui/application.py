@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,12 +16,9 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from app.bundled import resource
 from app.desktop.display import watch_tray_host
 from app.desktop.notifications import native_notifier
-from app.desktop.places import Places
 from app.desktop.session import Session
 from app.desktop.signals import on_quit_signal
-from app.service.facade import Facade
-from app.service.role import Role
-from app.service.writer import resident_service
+from app.service.facade import Facade, Resident
 from app.ui.actions import Actions
 from app.ui.tray.menu import Tray, TrayNotifier
 from app.ui.widgets import theme
@@ -28,12 +26,14 @@ from app.ui.widgets import theme
 if TYPE_CHECKING:
     from app.ui.window import Window
 
+OpenService = Callable[[], AbstractAsyncContextManager[Resident]]
+
 ICON_SECONDS = 0.05  # the tray takes the icon in over a few turns of the loop, so slow imports wait
 PIXMAP_KIB = 256  # Qt would keep thousands of past tray icons
 PANEL_SECONDS = 20  # how long a panel may take to start at login
 
 
-def run(places: Places, server: str, at_login: bool) -> None:
+def run(open_service: OpenService, at_login: bool) -> None:
     qInstallMessageHandler(_log_for_qt)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Holdlight")
@@ -43,7 +43,7 @@ def run(places: Places, server: str, at_login: bool) -> None:
     loop = qasync.QEventLoop(application)
     asyncio.set_event_loop(loop)
     with loop:
-        main = loop.create_task(_main(places, server, at_login))
+        main = loop.create_task(_main(open_service, at_login))
         main.add_done_callback(lambda _: loop.stop())
         loop.run_forever()
         if not main.done():  # the desktop is logging out
@@ -60,10 +60,10 @@ def _log_for_qt(kind: QtMsgType, context: QMessageLogContext, message: str) -> N
     logging.getLogger("qt").log(logging.WARNING if serious else logging.DEBUG, "%s", message)
 
 
-async def _main(places: Places, server: str, at_login: bool) -> None:
+async def _main(open_service: OpenService, at_login: bool) -> None:
     quitting = asyncio.Event()
     on_quit_signal(quitting.set)
-    async with resident_service(places, server, Role.TRAY) as service:
+    async with open_service() as service:
         shell = Shell(service, quitting.set)
         try:
             shell.actions.tasks.start("start-up", shell.start(service.start, at_login))

@@ -6,13 +6,13 @@ import os
 import random
 import stat
 import subprocess
+from multiprocessing.connection import Client
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from app import __version__
-from app.desktop.endpoint import connect
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.service.local_socket import ALIVE, BEGUN, MAX_REQUEST, address_file
@@ -185,12 +185,12 @@ async def test_the_local_socket_survives_rubbish(rig, home):
             message[at : at + chance.randrange(4)] = chance.choice(
                 [chance.randbytes(2), b"-1", b"[" * 5000, b"null", b'""']
             )
-            with connect(address) as connection:
+            with Client(address) as connection:
                 connection.send_bytes(message)
                 while (answer := connection.recv_bytes()) in (BEGUN, ALIVE):
                     pass
                 assert answer.startswith(b'{"reply"')
-        with connect(address) as oversized, pytest.raises(EOFError):
+        with Client(address) as oversized, pytest.raises(EOFError):
             os.write(oversized.fileno(), (MAX_REQUEST + 1).to_bytes(4))
             oversized.recv_bytes()
 

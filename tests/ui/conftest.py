@@ -8,6 +8,7 @@ from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from app.ui.widgets import theme
+from tests.support.own_processes import only_own_processes
 
 # What the offscreen platform lacks is no fault of the app's.
 PLATFORM_LIMITS = ("This plugin does not support", "XDG_RUNTIME_DIR", "systemTrayWindowChanged")
@@ -46,3 +47,10 @@ def no_qt_complaints(monkeypatch):
     yield
     qInstallMessageHandler(None)
     assert not complaints
+
+
+@pytest.fixture
+def own_processes():
+    """Another test's OpenRGB would count as an open copy."""
+    with only_own_processes():
+        yield

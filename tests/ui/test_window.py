@@ -155,6 +155,7 @@ async def test_empty_headers_are_marked_unused_in_one_step():
         assert service.notices.shown == []
 
 
+@pytest.mark.usefixtures("own_processes")
 async def test_with_no_server_the_window_offers_to_start_one_or_change_the_address(home):
     program = home / "bin" / "openrgb"
     program.parent.mkdir()
