@@ -67,9 +67,7 @@ class Channel:
 
     @property
     def backlog(self) -> Backlog:
-        if self.takes_quick_frames:
-            return IDLE
-        return replace(self._context.records.backlog(self.key), seconds=self._write_seconds)
+        return IDLE if self.takes_quick_frames else self._context.records.backlog(self.key)
 
     def note_writes(self, writes: Sequence[Write], repeated: Container[Write] = ()) -> None:
         """Call before they are sent. It does no harm if those that are `repeated` get lost."""
@@ -79,17 +77,16 @@ class Channel:
 
         def after(flag: Flag, kind: type[Write]) -> Flag:
             new = [write not in repeated for write in writes if isinstance(write, kind)]
-            return flag.after_write(now, backlog.seconds, any(new)) if new else flag
+            return flag.after_write(now, self._write_seconds, any(new)) if new else flag
 
         mode, colours = after(backlog.mode, SetMode), after(backlog.colours, SetColours)
-        self._context.records.save_backlog(self.key, replace(backlog, mode=mode, colours=colours))
+        self._context.records.save_backlog(self.key, Backlog(mode, colours, self._write_seconds))
 
     def note_rival(self) -> None:
         """Another program's write keeps the device as busy as one of ours."""
         if not self.takes_quick_frames:
-            self._context.records.note_backlog(
-                self.key, self.backlog.busy_from(self._context.clock.monotonic())
-            )
+            backlog = replace(self.backlog, seconds=self._write_seconds)
+            self._context.records.note_backlog(self.key, backlog.busy_from(self._context.clock.monotonic()))
 
     def write_off_the_unwanted(self) -> None:
         """A lost write stops mattering once the target has no place for it."""
