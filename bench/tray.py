@@ -8,7 +8,9 @@ import time
 
 import psutil
 
-from app.service.requests import Restore, Status
+from app.desktop.places import find_places
+from app.service.replies import Health
+from app.service.requests import Doctor, Restore, Status
 from app.ui.widgets.theme import LIGHT
 from bench.desk import HEIGHT, Rival, ask, cpu_percent, desk, worst_stall_ms
 from bench.rigs import RIGS, real_rig, speaking, table
@@ -18,6 +20,23 @@ from tests.support.system import running
 IN_THE_TRAY = (HOLDLIGHT, "--at-login")  # started by hand, it would open its window
 PANEL = (HEIGHT - 40, HEIGHT)
 IDLE_SECONDS = 30
+WATCHFUL = """
+[sleep]
+off_after_idle_minutes = 30
+off_with_screen = true
+
+[night]
+enabled = true
+
+[rules.Game]
+scene = "Ember"
+program = "a-game"
+
+[rules.Early]
+off = true
+start = "04:00"
+end = "04:01"
+"""
 BARE_QT = f"""
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
@@ -73,6 +92,21 @@ def highlight_ms(screen, rival):
     return f"{statistics.median(times):.0f}, worst {max(times):.0f}"
 
 
+def resting_with_rules(screen):
+    """With idle detection, the screen's power, night hours and a timed and a program rule all watched."""
+    settings = find_places().settings
+    before = settings.read_text()
+    settings.write_text(before + WATCHFUL)
+    try:
+        with launched(screen, *IN_THE_TRAY) as app:
+            time.sleep(4)
+            watching = {check.name for check in ask(Doctor()).checks if check.level is Health.OK}
+            assert {"Idle", "Rule: Game"} <= watching, watching
+            return cpu_percent(app, 2 * IDLE_SECONDS)
+    finally:
+        settings.write_text(before)
+
+
 def figures(screen, server):
     found = {"Launch to tray icon (ms)": launch_ms(screen, *IN_THE_TRAY)}
     with launched(screen, *IN_THE_TRAY) as app, contextlib.closing(Rival(server.port)) as rival:
@@ -93,6 +127,7 @@ def figures(screen, server):
         xdotool("key", "ctrl+w")
         time.sleep(2)
         found["Memory after the window has been open (MiB)"] = mebibytes(app)
+    found["Idle CPU with idle detection and rules (% of a core)"] = resting_with_rules(screen)
     return found
 
 

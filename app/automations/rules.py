@@ -161,9 +161,9 @@ def _job_key(name: str) -> str:
 
 
 def _checked(named: NamedRule, listing: Listing) -> NamedRule:
+    if not ((rule := named.rule) and rule.scene and rule.enabled):
+        return named
     try:
-        if named.rule and named.rule.scene and named.rule.enabled:
-            listing.named(named.rule.scene)
+        return replace(named, rule=replace(rule, scene=listing.named(rule.scene).name))
     except BadInput as problem:
-        return bad_rule(named.name, str(problem), named.rule)
-    return named
+        return bad_rule(named.name, str(problem), rule)

@@ -34,7 +34,7 @@ def print_report(report: Report) -> None:
     extras = (
         "demo" if report.demo else "",
         "paused" if report.paused else "",
-        overlay[:1].lower() + overlay[1:],
+        overlay if report.overlays.rule else overlay.lower(),
         f"scene {report.active}" if report.active else "",
         scene,
     )

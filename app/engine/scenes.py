@@ -122,8 +122,7 @@ class SceneKeeper:
         return revision.scene if revision.scene.follows == self.scene.follows else self.fed(revision.scene)
 
     def undo(self, author: str) -> None:
-        number = self.current.undo_to if self.current else None
-        earlier = None if number is None else self._journal.revision(number)
+        earlier = self.current and self._before(self.current)
         if self.current is None or earlier is None:
             raise BadInput("There is nothing earlier to go back to.")
         redoable = (*self.redoable, self.current.number)
@@ -135,6 +134,16 @@ class SceneKeeper:
             raise BadInput("There is nothing to redo. Redo brings back what Undo has just taken away.")
         scene = self.brought_back(undone)
         self.declare(scene, f"{author} (redo)", returning_to=undone, redoable=self.redoable[:-1])
+
+    def _before(self, revision: Revision) -> Revision | None:
+        """Passes over edits that have ended with their overlay, as undoing those would show nothing."""
+        now = self.overlays.tidied(revision.scene)
+        while revision.undo_to is not None and (earlier := self._journal.revision(revision.undo_to)):
+            was_passing = earlier.scene.meanwhile or revision.scene.meanwhile
+            if not (was_passing and self.overlays.tidied(earlier.scene).same_look(now)):
+                return earlier
+            revision = earlier
+        return None
 
     def _add_revision(
         self, scene: Scene, author: str, returning_to: Revision | None, redoable: tuple[int, ...]

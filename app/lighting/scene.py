@@ -56,7 +56,7 @@ class Chosen(Struct, frozen=True, omit_defaults=True):
 
     name: str
     edited: bool = False
-    dimmed: tuple[int, int] | None = None  # from and to what brightness, by a built-in look
+    dimmed: tuple[Percent, Percent] | None = None  # from and to what brightness, by a built-in look
 
 
 class Meanwhile(Struct, frozen=True, omit_defaults=True):

@@ -42,8 +42,9 @@ class Examiner:
                 yield Check(
                     Topic.DEVICES, "Administrator rights", Health.WARNING, finding, fix=WINDOWS_RIGHTS
                 )
-        yield from self._file_checks(report)
-        for job in self._automations.jobs():
+        jobs = self._automations.jobs()
+        yield from self._file_checks(report, told={job.detail for job in jobs})
+        for job in jobs:
             level, detail, fix = self._health_of(job, report)
             yield Check(
                 Topic.AUTOMATIONS,
@@ -90,8 +91,8 @@ class Examiner:
                 fix = "See what it lights: holdlight zone NAME --identify"
                 yield Check(Topic.DEVICES, layout.title, Health.WARNING, layout.warning, fix=fix)
 
-    def _file_checks(self, report: Report) -> Iterator[Check]:
-        for note in report.notes:
+    def _file_checks(self, report: Report, told: set[str]) -> Iterator[Check]:
+        for note in (note for note in report.notes if note not in told):
             yield Check(Topic.FILES, "Problem", Health.PROBLEM, note, fix="Mend what the message names.")
         for document in (self._settings, self._engine.rig):
             if not document.problem:

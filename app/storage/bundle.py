@@ -106,6 +106,8 @@ def _check_scenes(bundle: Bundle) -> None:
         if not is_scene_name(name):
             raise ValueError(f"{name[:MAX_NAME]!r} is no name for a scene")
     for scene in filter(None, (*bundle.scenes.values(), bundle.declared)):
+        if scene.meanwhile:
+            raise ValueError("a scene holds edits for another day's overlay")
         _check_colours(scene.palette)
         for choice in scene.zones.values():
             _check_colours(own_colours(choice.shows))

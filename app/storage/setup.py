@@ -44,7 +44,7 @@ class Setup:
             rig=rewritten(self._rig.path, self._rig.text, self._rig.value),  # with any unsaved devices
             sizes=sizes,
             scenes=self._saved.all(),
-            declared=latest.scene if latest else None,
+            declared=replace(latest.scene, meanwhile=None) if latest else None,
         )
 
     def take_in(self, bundle: Bundle, source: Path, sizes: Sizes, author: str) -> TakenIn:

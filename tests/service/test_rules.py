@@ -288,5 +288,7 @@ async def test_a_change_at_night_is_for_that_night(pc):
     await apply(pc, brightness=5)
     await pc.at(SATURDAY, 7)
     assert pc.shows(RED)
+    await pc.ask(Undo())  # the last step that still shows
+    assert pc.shows(BLUE)
     await pc.at(SATURDAY, 22)
-    assert light(pc.ram)[0] == capped
+    assert light(pc.ram)[2] == capped
