@@ -81,7 +81,8 @@ class IdleWatch(Automation):
         if failure := self.means.tasks.failures.get(_task(reason)):
             return Job(reason.value, title, on=on, live=False, detail=failure, fix="Restart Holdlight.")
         if isinstance(news, Unseen):
-            return Job(reason.value, title, on=on, live=False, detail=news.why, fix=FIX)
+            fix = "Ask again in a moment." if news is NOT_STARTED else FIX
+            return Job(reason.value, title, on=on, live=False, detail=news.why, fix=fix)
         return Job(reason.value, title, on=on, detail=news.mechanism)
 
 

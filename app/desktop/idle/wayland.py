@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from app.desktop.idle import polling
 from app.desktop.idle.compositor import Compositor, connect
-from app.desktop.idle.signs import Seen, Tell
+from app.desktop.idle.signs import Seen, Tell, Unseen
 from app.desktop.idle.wire import DisplayError
 
 NOTIFIER, GET_NOTIFICATION, DESTROY_NOTIFICATION = "ext_idle_notifier_v1", 1, 0
 IDLED, RESUMED = 0, 1
-KWIN, KWIN_GET, KWIN_MODE, KWIN_ON = "org_kde_kwin_dpms_manager", 0, 1, 0
+KWIN, KWIN_GET, KWIN_SUPPORTED, KWIN_MODE, KWIN_ON = "org_kde_kwin_dpms_manager", 0, 0, 1, 0
 WLR, WLR_GET, WLR_DESTROY, WLR_MODE, WLR_OFF = "zwlr_output_power_manager_v1", 0, 1, 0, 0
 
 PROBE_EVERY_SECONDS = 4.0
@@ -72,17 +72,23 @@ async def watch_screen(tell: Tell) -> None:
 async def _watch_kwin(compositor: Compositor, tell: Tell) -> None:
     manager = compositor.bind(KWIN)[0]
     controls: dict[int, int] = {}  # by output
-    is_off: dict[int, bool] = {}  # by control
+    latest: dict[tuple[int, int], int] = {}  # by control and event
     while True:
         outputs = compositor.bind("wl_output")
         for output in set(outputs) - controls.keys():
             controls[output] = compositor.new_id()
             compositor.request(manager, KWIN_GET, controls[output], output)
-        off = bool(outputs) and all(is_off.get(controls[output]) for output in outputs)
-        tell(Seen("KWin's display power", off))
+        for event in await compositor.round_trip():
+            latest[event.sender, event.opcode] = event.number
+        if compositor.bind("wl_output") != outputs:
+            continue
+        switched = [controls[output] for output in outputs if latest.get((controls[output], KWIN_SUPPORTED))]
+        if switched:
+            tell(Seen("KWin's display power", all(latest[each, KWIN_MODE] != KWIN_ON for each in switched)))
+        else:
+            tell(Unseen("KWin has no screen that it can turn off."))
         event = await compositor.next_event()
-        if event.sender in controls.values() and event.opcode == KWIN_MODE:
-            is_off[event.sender] = event.number != KWIN_ON
+        latest[event.sender, event.opcode] = event.number
 
 
 async def _wlr_is_off(compositor: Compositor) -> bool:
