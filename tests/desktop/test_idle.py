@@ -1,6 +1,5 @@
 """Idle and screen power, from a real X server and from stand-ins on a real bus."""
 
-import asyncio
 import contextlib
 import ctypes.util
 import os
@@ -12,7 +11,8 @@ import pytest
 from dbus_fast import Variant
 
 from app.desktop.idle import inhibitors, mutter, polling, watch
-from app.desktop.idle.signs import Idle, ScreenOff, Seen, Unseen
+from app.desktop.idle.signs import Idle, ScreenOff, Seen
+from tests.support.away import watching
 from tests.support.desktop import background, command, emit, on_bus
 from tests.support.system import need, running, until, virtual_screen
 
@@ -28,27 +28,6 @@ x11.XSync(display, 0)
 print(flush=True)
 sys.stdin.read()
 """
-
-
-class Told(list):
-    async def away(self, away=True):
-        await until(lambda: self and isinstance(self[-1], Seen) and self[-1].away == away)
-
-    async def unseen(self, why):
-        await until(lambda: self and isinstance(self[-1], Unseen) and why in self[-1].why)
-
-    async def stays_present(self):
-        await self.away(False)
-        since = len(self)
-        await asyncio.sleep(2 * SECONDS)
-        assert not any(news.away for news in self[since:])
-
-
-@contextlib.asynccontextmanager
-async def watching(sign):
-    told = Told()
-    async with background(watch.watch_away(sign, told.append)):
-        yield told
 
 
 @contextlib.contextmanager
@@ -72,7 +51,7 @@ async def test_x11_idle_ends_with_a_touch_and_waits_for_a_suspended_screen_saver
         assert told[-1].mechanism == "X11's idle timer"
         with x_client("xss.XScreenSaverSuspend(display, 1)"):
             await touch()
-            await told.stays_present()
+            await told.stays_present(2 * SECONDS)
             ended = time.monotonic()
         await told.away()
         assert time.monotonic() - ended > SECONDS - 0.01
@@ -118,7 +97,7 @@ async def test_an_inhibitor_holds_idle_off_and_idle_counts_from_its_end(bus, kee
         watching(Idle(SECONDS)) as told,
     ):
         await shell.go_idle()
-        await told.stays_present()
+        await told.stays_present(2 * SECONDS)
         held, ended = False, time.monotonic()
         await emit(keeping, keeper.path, keeper.interface, "Changed")
         await told.away()
@@ -164,7 +143,7 @@ async def test_gnome_may_start_late_miss_a_touch_and_stop(bus, monkeypatch):
         async with fake_mutter() as shell:
             await shell.go_idle(and_touch=True)
             await until(lambda: shell.watches == [90_000, None])
-            await told.stays_present()
+            await told.stays_present(2 * SECONDS)
             await shell.go_idle()
             await told.away()
             await shell.fire(3)

@@ -9,31 +9,29 @@ import pytest
 from app.desktop.places import find_places
 from app.service.local_socket import address_file
 from tests.sessions.gnome import Gnome
-from tests.sessions.plasma import Plasma, VirtualKwin
+from tests.sessions.plasma import Plasma
 from tests.sessions.sway import Sway
 from tests.support.product import holdlight
 from tests.support.real_server import stick
 from tests.support.system import private_environment, until
 from tests.support.tray_app import tray_app
 
-WHOLE_DESKTOPS = [Sway, Gnome, Plasma]
+DESKTOPS = [Sway, Gnome, Plasma]
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "desktops(kinds): where a test runs, if not on every whole desktop")
+    config.addinivalue_line("markers", "desktops(kinds): where a test runs, if not on every desktop")
 
 
 def pytest_collection_modifyitems(items):
     def runs_there(item):
         marker = item.get_closest_marker("desktops")
-        return item.callspec.params["desktop"] in (marker.args[0] if marker else WHOLE_DESKTOPS)
+        return item.callspec.params["desktop"] in (marker.args[0] if marker else DESKTOPS)
 
     items[:] = filter(runs_there, items)
 
 
-@pytest.fixture(
-    scope="session", params=[*WHOLE_DESKTOPS, VirtualKwin], ids=lambda kind: kind.__name__.lower()
-)
+@pytest.fixture(scope="session", params=DESKTOPS, ids=lambda kind: kind.__name__.lower())
 def desktop(request, tmp_path_factory):
     environment = private_environment(tmp_path_factory.mktemp("home"))
     with mock.patch.dict(os.environ, environment, clear=True), request.param() as session:

@@ -106,6 +106,3 @@ class Desktop(contextlib.ExitStack, ABC):
 
     @abstractmethod
     def touch(self): ...
-
-    @abstractmethod
-    def set_screen(self, on): ...

@@ -46,17 +46,3 @@ class Plasma(Desktop):
 
     def press(self, keys):
         run("xdotool", "key", keys, DISPLAY=self._screen)
-
-    def set_screen(self, on):
-        run("kscreen-doctor", "--dpms", "on" if on else "off")
-
-
-class VirtualKwin(Plasma):
-    """KWin cannot turn off a screen that is drawn on X, so here it runs alone, on a virtual one."""
-
-    def start_compositor(self):
-        self.launch("kwin_wayland", "--virtual", "--socket", "wayland-0", KWIN_COMPOSE="Q")
-        return "wayland-0"
-
-    def start_the_rest(self):
-        wait_for_name("org.kde.KWin")

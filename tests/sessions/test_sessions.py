@@ -14,7 +14,7 @@ from app.desktop.places import find_places
 from app.ui.widgets.theme import DARK, LIGHT
 from tests.sessions.desktop import HEIGHT, WIDTH
 from tests.sessions.gnome import Gnome
-from tests.sessions.plasma import Plasma, VirtualKwin
+from tests.sessions.plasma import Plasma
 from tests.sessions.sway import Sway
 from tests.support.desktop import on_bus
 from tests.support.product import BLACK, BLUE, GREEN, RED, holdlight
@@ -23,6 +23,7 @@ from tests.support.system import until
 IDLE_SECONDS = 4
 PATIENCE = 30
 WINDOW_PIXELS = 20_000
+BUTTON = "#fcfcfc"
 # Where Plasma puts its tray, and the first button of a notification.
 TRAY = (WIDTH - 400, HEIGHT - 45, WIDTH, HEIGHT)
 RESTORE = (WIDTH - 243, HEIGHT - 122, WIDTH - 190, HEIGHT - 102)
@@ -52,15 +53,13 @@ async def shows(strip, colour):
     await until(lambda: strip.shows == colour * 12, PATIENCE)
 
 
-async def turn_on(setting, job):
-    async def is_live():
+async def turn_on(setting, job, finding="Live"):
+    async def is_found():
         checks = (await holdlight("doctor", "--json")).json["checks"]
-        found = next(check["detail"] for check in checks if check["name"] == job)
-        print(found)
-        return found.startswith("Live")
+        return next(check["detail"] for check in checks if check["name"] == job).startswith(finding)
 
     find_places().settings.write_text(f"[sleep]\n{setting}\n")
-    await until(is_live, PATIENCE)
+    await until(is_found, PATIENCE)
 
 
 async def why_dark():
@@ -146,7 +145,7 @@ async def test_a_film_holds_the_lights_and_idle_counts_from_its_end(desktop, str
     assert time.monotonic() - ended > IDLE_SECONDS
 
 
-@pytest.mark.desktops([Sway, Gnome, VirtualKwin])
+@pytest.mark.desktops([Sway, Gnome])
 async def test_the_lights_go_off_with_the_screen(desktop, strip):
     await turn_on("off_with_screen = true", "Screen off")
     assert strip.shows == RED * 12
@@ -157,6 +156,12 @@ async def test_the_lights_go_off_with_the_screen(desktop, strip):
     finally:
         desktop.set_screen(on=True)
     await shows(strip, RED)
+
+
+@pytest.mark.desktops([Plasma])
+async def test_doctor_says_that_a_screen_drawn_on_x_cannot_go_off(desktop, strip):
+    await turn_on("off_with_screen = true", "Screen off", "KWin has no screen that it can turn off.")
+    assert strip.shows == RED * 12
 
 
 @pytest.mark.desktops([Sway, Gnome])
@@ -174,10 +179,10 @@ async def test_a_click_on_restore_ends_drift_and_one_on_the_tray_icon_opens_the_
 ):
     await window_shows(desktop, "tray")
     desktop.press("ctrl+w")
-    await until(lambda: not area_of(LIGHT.window, screenshot(desktop, "closed")) > WINDOW_PIXELS, PATIENCE)
+    await until(lambda: area_of(LIGHT.window, screenshot(desktop, "closed")) < WINDOW_PIXELS, PATIENCE)
 
     await change_one_led(openrgb)
-    await until(lambda: area_of("#ffffff", screenshot(desktop, "drift").crop(RESTORE)) > 300, PATIENCE)
+    await until(lambda: area_of(BUTTON, screenshot(desktop, "drift").crop(RESTORE)) > 300, PATIENCE)
     await asyncio.sleep(1)  # for it to slide in
     screenshot(desktop, "drift")
     assert GREEN in strip.shows
