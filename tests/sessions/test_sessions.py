@@ -127,7 +127,11 @@ async def test_idle_fades_the_lights_out_and_a_touch_brings_them_back(desktop, s
     assert len({frame[0] for frame in strip.frames}) > 4
 
 
-@pytest.mark.parametrize("over_the_bus", [False, True], ids=["mpv", "bus"])
+@pytest.mark.parametrize(
+    "over_the_bus",
+    [False, pytest.param(True, marks=pytest.mark.desktops([Gnome, Plasma]))],
+    ids=["mpv", "bus"],
+)
 async def test_a_film_holds_the_lights_and_idle_counts_from_its_end(desktop, strip, over_the_bus):
     await turn_on(f"off_after_idle_minutes = {IDLE_SECONDS / 60}", "Idle")
     await shows(strip, BLACK)

@@ -1,5 +1,6 @@
 """The little of the Wayland protocol that Holdlight needs: globals, and messages made of numbers."""
 
+import asyncio
 import contextlib
 import itertools
 import os
@@ -35,6 +36,7 @@ class Compositor:
         self._bound: dict[int, int] = {}  # each one's object
         self._unused_ids, self._freed_ids = itertools.count(REGISTRY + 1), list[int]()
         self._unsent = b""
+        self._last_opcodes: dict[int, int] = {}  # by sender
 
     def offers(self, interface: str) -> bool:
         return interface in self._globals.values()
@@ -62,6 +64,17 @@ class Compositor:
         self._flush()
         return self._noted(await self._wire.receive())
 
+    async def wait_for(self, sender: int, opcode: int, within: float | None = None) -> bool:
+        """Whether that is the sender's latest event, or becomes so within this many seconds."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(within):
+                while not self.last_said(sender, opcode):
+                    await self.next_event()
+        return self.last_said(sender, opcode)
+
+    def last_said(self, sender: int, opcode: int) -> bool:
+        return self._last_opcodes.get(sender) == opcode
+
     async def round_trip(self) -> list[Event]:
         """The events up to the end of all that has been requested."""
         done, events = self.new_id(), []
@@ -80,10 +93,12 @@ class Compositor:
         sender, word = struct.unpack_from("=II", message)
         event = Event(sender, word & 0xFFFF, message[8:])
         kind = event.sender, event.opcode
+        self._last_opcodes[sender] = event.opcode
         if kind == ERROR:
             raise DisplayError(f"The Wayland compositor refused a request ({_text(event.body[8:])}).")
         if kind == DELETE_ID:
             self._freed_ids.append(event.number)
+            self._last_opcodes.pop(event.number, None)
         elif kind == GLOBAL:
             self._globals[event.number] = _text(event.body[4:])
         elif kind == GLOBAL_REMOVE:

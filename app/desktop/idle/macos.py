@@ -34,7 +34,7 @@ def _idle_seconds() -> float:
     return float(graphics.CGEventSourceSecondsSinceLastEventType(COMBINED_SESSION_STATE, ANY_INPUT))
 
 
-async def _display_sleeps() -> bool:
+def _display_sleeps() -> bool:
     return bool(graphics.CGDisplayIsAsleep(graphics.CGMainDisplayID()) == 1)  # -1 where there is none
 
 

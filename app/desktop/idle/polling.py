@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from app.desktop.idle.countdown import Hold
 from app.desktop.idle.signs import Seen, Tell
@@ -31,8 +31,8 @@ async def watch_idle(
         await asyncio.sleep(max(min(left, next_hold_check - now), AWAY_SECONDS))
 
 
-async def watch_screen(mechanism: str, is_off: Callable[[], Awaitable[bool]], tell: Tell) -> None:
+async def watch_screen(mechanism: str, is_off: Callable[[], bool], tell: Tell) -> None:
     while True:
-        off = await is_off()
+        off = is_off()
         tell(Seen(mechanism, off))
         await asyncio.sleep(AWAY_SECONDS if off else SCREEN_SECONDS)

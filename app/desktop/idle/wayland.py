@@ -14,8 +14,10 @@ IDLED, RESUMED = 0, 1
 KWIN, KWIN_GET, KWIN_SUPPORTED, KWIN_MODE, KWIN_ON = "org_kde_kwin_dpms_manager", 0, 0, 1, 0
 WLR, WLR_GET, WLR_DESTROY, WLR_MODE, WLR_OFF = "zwlr_output_power_manager_v1", 0, 1, 0, 0
 
-PROBE_EVERY_SECONDS = 4.0
-PROBE_SECONDS = 0.2
+PROBE_EVERY_SECONDS = 10.0
+PROBE_SECONDS = 0.6
+WLR_SECONDS = 4.0
+AFTER_TOUCH_SECONDS = 3.0  # for whatever turns the screen on
 
 
 async def watch_idle(seconds: float, tell: Tell) -> None:
@@ -24,9 +26,11 @@ async def watch_idle(seconds: float, tell: Tell) -> None:
         while True:
             with _notification(compositor, seconds) as notification:
                 tell(Seen("Wayland's ext-idle-notify", away=False))
-                await _event(compositor, notification, IDLED)
+                await compositor.wait_for(notification, IDLED)
                 tell(Seen("Wayland's ext-idle-notify", away=True))
-                await _resumed_or_inhibited(compositor, notification)
+                while not await compositor.wait_for(notification, RESUMED, within=PROBE_EVERY_SECONDS):
+                    if await _inhibited(compositor):
+                        break
 
 
 @contextlib.contextmanager
@@ -40,24 +44,12 @@ def _notification(compositor: Compositor, seconds: float) -> Iterator[int]:
     compositor.request(notification, DESTROY_NOTIFICATION)
 
 
-async def _event(compositor: Compositor, sender: int, opcode: int) -> None:
-    while (await compositor.next_event())[:2] != (sender, opcode):
-        pass
-
-
-async def _resumed_or_inhibited(compositor: Compositor, notification: int) -> None:
-    """An inhibitor that begins now hides every touch. It shows in that a new notification never idles."""
-    while True:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(PROBE_EVERY_SECONDS):
-                return await _event(compositor, notification, RESUMED)
-        with _notification(compositor, 0.001) as probe:
-            events = await compositor.round_trip()
-            await asyncio.sleep(PROBE_SECONDS)
-            events += await compositor.round_trip()
-        heard = {event[:2] for event in events}
-        if (notification, RESUMED) in heard or (probe, IDLED) not in heard:
-            return None
+async def _inhibited(compositor: Compositor) -> bool:
+    """An inhibitor that begins during idle hides every touch. It shows in that nothing new becomes idle."""
+    with _notification(compositor, 0.001) as probe:
+        if not await compositor.wait_for(probe, IDLED, within=PROBE_SECONDS):
+            await compositor.round_trip()  # either side may only have been busy
+        return not compositor.last_said(probe, IDLED)
 
 
 async def watch_screen(tell: Tell) -> None:
@@ -65,7 +57,7 @@ async def watch_screen(tell: Tell) -> None:
         if compositor.offers(KWIN):
             await _watch_kwin(compositor, tell)
         elif compositor.offers(WLR):
-            await polling.watch_screen("Wayland's output power", lambda: _wlr_is_off(compositor), tell)
+            await _watch_wlr(compositor, tell)
     raise DisplayError("The Wayland compositor does not tell the screen's power.")
 
 
@@ -89,6 +81,28 @@ async def _watch_kwin(compositor: Compositor, tell: Tell) -> None:
             tell(Unseen("KWin has no screen that it can turn off."))
         event = await compositor.next_event()
         latest[event.sender, event.opcode] = event.number
+
+
+async def _watch_wlr(compositor: Compositor, tell: Tell) -> None:
+    while True:
+        off = await _wlr_is_off(compositor)
+        tell(Seen("Wayland's output power", off))
+        if not off:
+            await asyncio.sleep(WLR_SECONDS)
+        elif compositor.offers(NOTIFIER):
+            await _until_wlr_is_on(compositor)
+        else:
+            await asyncio.sleep(polling.AWAY_SECONDS)
+
+
+async def _until_wlr_is_on(compositor: Compositor) -> None:
+    """Asks often only after a touch."""
+    with _notification(compositor, AFTER_TOUCH_SECONDS) as notification:
+        while await _wlr_is_off(compositor):
+            if compositor.last_said(notification, IDLED):
+                await compositor.wait_for(notification, RESUMED, within=WLR_SECONDS)
+            else:
+                await asyncio.sleep(polling.AWAY_SECONDS)
 
 
 async def _wlr_is_off(compositor: Compositor) -> bool:
