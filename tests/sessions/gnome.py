@@ -39,6 +39,8 @@ class Gnome(Desktop):
         wait_for_name("org.freedesktop.Notifications")
         wait_for(lambda: "false" in self._evaluate("Main.layoutManager._startingUp"))
         self._evaluate("Main.overview.hide()")
+        wait_for(lambda: "privileged" in self.notifications())  # its own warnings would cover ours
+        self._evaluate("Main.messageTray.getSources().forEach(source => source.destroy())")
 
     def notifications(self):
         return self._evaluate("Main.messageTray.getSources().flatMap(s => s.notifications).map(n => n.body)")

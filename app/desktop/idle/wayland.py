@@ -14,7 +14,7 @@ IDLED, RESUMED = 0, 1
 KWIN, KWIN_GET, KWIN_SUPPORTED, KWIN_MODE, KWIN_ON = "org_kde_kwin_dpms_manager", 0, 0, 1, 0
 WLR, WLR_GET, WLR_DESTROY, WLR_MODE, WLR_OFF = "zwlr_output_power_manager_v1", 0, 1, 0, 0
 
-PROBE_EVERY_SECONDS = 10.0
+PROBE_EVERY_SECONDS = 5.0
 PROBE_SECONDS = 0.6
 WLR_SECONDS = 4.0
 AFTER_TOUCH_SECONDS = 3.0  # for whatever turns the screen on
