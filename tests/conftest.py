@@ -5,6 +5,7 @@ from unittest import mock
 
 import pytest
 
+from app.engine import policy
 from tests.support.clock import MovableClock
 from tests.support.real_server import RealServer
 from tests.support.system import private_bus, private_environment, virtual_screen
@@ -16,6 +17,12 @@ def home(tmp_path):
     folder = tmp_path / "home"
     with mock.patch.dict(os.environ, private_environment(folder), clear=True):
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def quick_drivers(monkeypatch):
+    """Or a test on an older server would sit out the slowest driver's time after each run of writes."""
+    monkeypatch.setattr(policy, "SLOWEST_WRITE_SECONDS", 0.2)
 
 
 @pytest.fixture

@@ -124,7 +124,8 @@ class RuleKeeper(Clockwork):
                 from app.desktop.processes import Programs
 
                 programs = programs or Programs()
-                self._note_running(await asyncio.to_thread(programs.running, names))
+                if self._running or programs.may_have_changed(names):
+                    self._note_running(await asyncio.to_thread(programs.running, names))
                 await self.means.engine.clock.wait(self._rules_changed, PROGRAM_SECONDS)
             else:
                 programs, self._running = None, {}

@@ -24,10 +24,19 @@ class _Seen(NamedTuple):
     started: float
     look_again: float
 
+    def is_due(self, wanted: set[str], now: float) -> bool:
+        return now >= self.look_again or not wanted.isdisjoint(self.keys)
+
 
 class Programs:
     def __init__(self) -> None:
         self._seen: dict[int, _Seen] = {}
+
+    def may_have_changed(self, names: Collection[str]) -> bool:
+        """Quick enough for the event loop, which `running` is not."""
+        wanted, now = set(map(program_key, names)), time.time()
+        is_due = any(seen.is_due(wanted, now) for seen in self._seen.values())
+        return is_due or self._seen.keys() != set(psutil.pids())
 
     def running(self, names: Collection[str]) -> dict[str, float]:
         """Those of these programs that run, and since when."""
@@ -36,7 +45,7 @@ class Programs:
         since: dict[str, float] = {}
         for pid in psutil.pids():
             seen = known.get(pid)
-            if seen is None or now >= seen.look_again or not wanted.isdisjoint(seen.keys):
+            if seen is None or seen.is_due(wanted, now):
                 seen = _look_at(pid, now)
             self._seen[pid] = seen
             for key in wanted & seen.keys:
