@@ -5,6 +5,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from app.agent.assistant import Assistant
+from app.agent.showing import needs_receipt, signature
 from app.agent.text import plain
 from app.agent.verify.turn import Turn, Verdict
 from app.cli.asking import ask, door
@@ -13,7 +14,7 @@ from app.cli.styled import Styled, print_lines
 from app.cli.table import swatches
 from app.desktop.signals import end_at_once_on_quit_signal
 from app.errors import BadInput, HoldlightError
-from app.money import DOLLAR, Spend, dollars
+from app.money import DOLLAR, Spend
 from app.service.patience import GaveUp
 from app.service.report_json import report_json
 from app.service.requests import Spending
@@ -23,7 +24,7 @@ from app.service.writer import CommandDoor
 def chat(arguments: Namespace) -> int:
     way_in = door(arguments)
     assistant = Assistant(way_in)
-    turn = asyncio.run(_until_done(assistant, way_in, " ".join(arguments.text)))
+    turn = asyncio.run(_until_done(assistant, way_in, " ".join(arguments.text), arguments.to_model))
     try:
         spend = ask(arguments, Spending()).spend
     except HoldlightError as problem:  # the turn has happened, so it must still be reported
@@ -52,9 +53,9 @@ def mcp(arguments: Namespace) -> int:
     return 0
 
 
-async def _until_done(assistant: Assistant, way_in: CommandDoor, text: str) -> Turn:
+async def _until_done(assistant: Assistant, way_in: CommandDoor, text: str, to_model: bool) -> Turn:
     """Ctrl+C is the Stop button."""
-    turn = asyncio.create_task(assistant.turn(text))
+    turn = asyncio.create_task(assistant.turn(text, to_model=to_model))
     try:
         return await asyncio.shield(turn)
     except asyncio.CancelledError:
@@ -93,19 +94,21 @@ def _as_json(turn: Turn, spend: Spend | None) -> dict[str, object]:
 
 def _print(turn: Turn, spend: Spend | None) -> None:
     receipt, verdict = turn.receipt, turn.verdict
-    lines = [Styled(plain(turn.reply, 4000))]
-    for who, words in (("model", turn.words), ("auditor", turn.objection)):
-        if words:
-            lines.append(Styled((f"The {who} says: “{words}”", "dim")))
-    headline = plain(f"{verdict.glyph} {verdict.word} · {receipt.sentence}")
-    lines.append(Styled((headline, "green" if verdict.good else "bold yellow")))
+    lines = []
+    for speaker, words in (("model", turn.words), ("auditor", turn.objection)):
+        if words:  # on one line, so that none of it can pass for a verdict
+            lines.append(Styled((f"The {speaker} says: ", "dim"), (f"“{' '.join(words.split())}”", "italic")))
+    if needs_receipt(turn):
+        headline = plain(f"{verdict.glyph} {verdict.word} · {receipt.headline}")
+        lines.append(Styled((headline, "green" if verdict.good else "bold yellow")))
+    lines.append(Styled(plain(turn.reply, 4000)))
+    lines += [Styled(("  Try: ", "dim"), plain(sentence)) for sentence in turn.suggestions]
     if receipt.after:
         lines.append(Styled(swatches(receipt.before), " → ", swatches(receipt.after)))
     lines += [Styled(plain(problem)) for problem in receipt.problems]
-    source = "built-in" if turn.built_in else ""
-    cost = dollars(turn.cost) if turn.cost else "free"
-    footer = (source, turn.audit, cost, str(spend or ""), "demo" if turn.report.demo else "")
-    lines.append(Styled((" · ".join(filter(None, footer)), "dim")))
+    if needs_receipt(turn):
+        footer = (signature(turn), str(spend or ""), "demo" if turn.report.demo else "")
+        lines.append(Styled((" · ".join(filter(None, footer)), "dim")))
     if verdict is Verdict.DISPUTED and turn.can_undo:
         lines.append(Styled("The change stands. `holdlight chat undo` takes it back."))
     print_lines(*lines)

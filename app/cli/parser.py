@@ -173,6 +173,9 @@ def _others(command: Command) -> None:
     palette.add_argument("files", nargs="+", metavar="FILE", help="JPEG, PNG, WebP, AVIF, JPEG XL or SVG")
     chat = command("chat", "chat:chat", "one chat turn with the assistant")
     chat.add_argument("text", nargs="+", metavar="TEXT", help='such as "warmer colours"')
+    chat.add_argument(
+        "--to-model", action="store_true", help="ask the model, even if Holdlight understands it"
+    )
     export = command("export", "transfer:export", "save the rig, zone sizes, scenes and settings in one file")
     export.add_argument("file", metavar="FILE", help="a new file, or an earlier export")
     import_ = command("import", "transfer:import_", "take in an export, and keep what it replaces")

@@ -151,6 +151,11 @@ class Held(_Reply, frozen=True):
     hold: int
 
 
+class Transcript(_Reply, frozen=True):
+    turns: dict[int, StoredTurn]  # by number, oldest first
+    requests: tuple[str, ...]  # from further back: each once, newest first
+
+
 class TurnBegun(_Reply, frozen=True):
     turn: int
     earlier: tuple[StoredTurn, ...]  # oldest first
@@ -173,6 +178,7 @@ Reply = (
     | Particulars
     | Budget
     | Held
+    | Transcript
     | TurnBegun
     | Launched
 )

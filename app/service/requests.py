@@ -26,6 +26,7 @@ from app.service.replies import (
     ProfileList,
     RuleList,
     SceneList,
+    Transcript,
     TurnBegun,
 )
 from app.storage.turns import StoredTurn
@@ -285,6 +286,10 @@ class SettleSpend(Asks[Done], frozen=True):
     amount: Annotated[int, Meta(ge=0)]
 
 
+class LatestTurns(Asks[Transcript], frozen=True):
+    pass
+
+
 class BeginTurn(Asks[TurnBegun], frozen=True):
     """Written first, so that a turn that is killed is on record too."""
 
@@ -352,7 +357,7 @@ ScenesRequest = (
 )
 RulesRequest = Rules | SaveRule | DeleteRule | NotNow
 TransferRequest = Export | Import
-BooksRequest = Spending | HoldSpend | SettleSpend | BeginTurn | EndTurn
+BooksRequest = Spending | HoldSpend | SettleSpend | LatestTurns | BeginTurn | EndTurn
 SystemRequest = Doctor | Describe | ChangeSettings | StartAtLogin | StartServer | Watching | Launch
 Request = (
     LightsRequest

@@ -258,6 +258,7 @@ class Service:
             snoozed=drift.snoozed,
             starts_at_login=automations.the(LoginStart).entry.enabled,
             can_start_server=self._system.can_start_server,
+            turns_edition=self._books.turns_edition,
             summonses=self._system.summonses,
             demo=self._demo.view() if self._demo else None,
         )

@@ -12,7 +12,7 @@ from app.engine.clock import Clock
 from app.money import Spend, millionths
 from app.news import News
 from app.service import requests
-from app.service.replies import Budget, Done, Held, TurnBegun
+from app.service.replies import Budget, Done, Held, Transcript, TurnBegun
 from app.storage import spend
 from app.storage.database import Database
 from app.storage.documents import Document, read_document
@@ -30,8 +30,9 @@ class BooksAnswers:
         self._journal, self._settings, self._clock, self._news = journal, settings, clock, news
         self._real = find_places() if places.demo else None
         self._turns = Turns(journal.database)
+        self.turns_edition = 0
 
-    def answer(self, request: requests.BooksRequest) -> Budget | Held | TurnBegun | Done:
+    def answer(self, request: requests.BooksRequest) -> Budget | Held | Transcript | TurnBegun | Done:
         match request:
             case requests.Spending():
                 return self._budget()
@@ -45,15 +46,23 @@ class BooksAnswers:
             case requests.SettleSpend(hold, amount):
                 with self._ledger() as ledger:
                     spend.settle(ledger, hold, amount)
+            case requests.LatestTurns():
+                return Transcript(self._turns.latest(), self._turns.requests())
             case requests.BeginTurn(so_far):
                 earlier = tuple(self._turns.recent())
-                return TurnBegun(self._turns.add(so_far), earlier)
+                begun = TurnBegun(self._turns.add(so_far), earlier)
+                self._turns_changed()
+                return begun
             case requests.EndTurn(turn, ended):
                 self._turns.complete(turn, ended)
-                self._news.changed()
+                self._turns_changed()
             case _:
                 assert_never(request)
         return Done()
+
+    def _turns_changed(self) -> None:
+        self.turns_edition += 1
+        self._news.changed()
 
     def _budget(self) -> Budget:
         settings, spent = self._agent_settings(), 0

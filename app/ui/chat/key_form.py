@@ -1,12 +1,13 @@
 """Where the owner enters the API key, or has it forgotten."""
 
-import asyncio
 import os
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.desktop import api_key as key
+from app.desktop.child import in_child
 from app.errors import BadInput, HoldlightError
 from app.tasks import Tasks
 from app.ui.widgets.basic import button, column, label, named, row
@@ -42,7 +43,7 @@ class KeyForm(QWidget):
 
     async def _store(self, entered: str) -> None:
         try:
-            await asyncio.to_thread(key.store_key, entered)
+            await in_child(partial(key.store_key, entered))
         except HoldlightError as problem:
             self._outcome.setText(f"{problem} It is in use until Holdlight quits.")
         else:
@@ -51,8 +52,8 @@ class KeyForm(QWidget):
             )
 
     async def _forget(self) -> None:
-        outcome = await asyncio.to_thread(key.forget_key)
         self._use_key("")
+        outcome = await in_child(key.forget_key)
         self._outcome.setText(outcome + _overridden("It stays in use"))
 
 
