@@ -1,96 +1,109 @@
-"""How fast and how frugal a chat turn is, in the real window over the demo: python -m bench.agent_speed"""
+"""How fast and how frugal a chat turn is, in the real app on a typical rig: python -m bench.agent_speed
+
+This module runs on both sides. The app's side imports as little as it can, as its memory is measured.
+"""
 
 import asyncio
-import os
-import tempfile
+import json
+import sys
 import time
-from pathlib import Path
-from statistics import median
-from unittest import mock
 
 ROUNDS = 9
-PAUSE_SECONDS = 1.6  # any sooner, and the write to the GPU is held back to spare its flash memory
+PAUSE_SECONDS = 1.6  # any sooner, and a write may be held back to spare a device's flash memory
+MOST_MILLISECONDS, MOST_MEBIBYTES = 50, 100
 
 
-async def measure_built_in(service) -> float:
-    """Median milliseconds from sending "warmer colours" to its receipt, drawn, in the window if one is up."""
-    from PySide6.QtWidgets import QApplication
-
+async def built_in_ms(service, panel):
+    """The median from sending "warmer colours" to its receipt, drawn."""
     from app.lighting.change import Change
     from app.service.requests import Apply
-    from app.ui.actions import Actions
-    from app.ui.chat.panel import ChatPanel
 
-    await service.set("lights", fades=False)
-    shown = (widget for widget in QApplication.allWidgets() if widget.isVisible())
-    panel = next((widget for widget in shown if isinstance(widget, ChatPanel)), None) or ChatPanel(
-        Actions(service)
-    )
-    panel.show()
     times = []
     for number in range(ROUNDS):
         await service.ask(Apply(Change(warmth=-number)))  # a new start each time, so that no cache helps
         await asyncio.sleep(PAUSE_SECONDS)
         started = time.perf_counter()
-        panel.ask("warmer colours")
-        await _finished(panel)
-        await asyncio.sleep(0)  # Qt lays the receipt out
+        await longest_stall_ms(panel, "warmer colours")
         panel.repaint()
         times.append((time.perf_counter() - started) * 1000)
-        assert panel.exchanges[-1].turn.verdict == "verified", panel.exchanges[-1].turn.reply
-    return median(times)
+    return sorted(times)[ROUNDS // 2]
 
 
-async def measure_model_turn(panel):
-    """The agent's requests, the audits, and the loop's longest stall in milliseconds while the SDK loads."""
-    from tests.support.messages import claim, finishes, scripted_endpoint, sets
-
-    with scripted_endpoint() as model:
-        model.script(sets(brightness=50), finishes("Dimmer now.", claim("dimmer")))
-        panel.ask("half as bright")
-        stall = await _finished(panel)
-    assert panel.exchanges[-1].turn.verdict == "verified", panel.exchanges[-1].turn.reply
-    return len(model.agent_requests), len(model.audit_requests), stall
-
-
-async def _finished(panel):
-    longest = 0
-    while panel.busy:
-        asleep = time.perf_counter()
-        await asyncio.sleep(0.001)
-        longest = max(longest, time.perf_counter() - asleep)
+async def longest_stall_ms(panel, request, to_model=False):
+    longest, awake = 0, time.perf_counter()
+    panel.ask(request, to_model)
+    drawing = 2  # turns of the loop, in which Qt lays the receipt out
+    while panel.busy or (drawing := drawing - 1) >= 0:
+        await asyncio.sleep(0.001 if panel.busy else 0)
+        longest, awake = max(longest, time.perf_counter() - awake), time.perf_counter()
+    turn = panel.exchanges[-1].turn
+    assert (turn.verdict, turn.built_in) == ("verified", not to_model), turn.reply
     return longest * 1000
 
 
-async def _measure():
-    from tests.support.window import demo, window_on
-
-    async with demo() as service, window_on(service) as window:
-        built_in = await measure_built_in(service)
-        requests, audits, stall = await measure_model_turn(window.chat)
-    print(f'Built-in "warmer colours" to receipt: {built_in:.1f} ms (median of {ROUNDS}; target 50)')
-    print(f"A simple model turn: {requests} agent requests and {audits} audit (targets 2 and 1)")
-    print(f"The window's longest stall in the first model turn: {stall:.0f} ms")
-    return int(built_in > 50 or requests > 2 or audits > 1)
+async def idle_mebibytes(window):
+    window.close()
+    await asyncio.sleep(2)
+    with open("/proc/self/status") as status:  # noqa: PTH123
+        found = next(int(line.split()[1]) for line in status if line.startswith("VmRSS")) / 1024
+    window.present()
+    await asyncio.sleep(1)
+    return found
 
 
-def main():
-    import qasync
-    from PySide6.QtWidgets import QApplication
+def be_the_app():
+    """Starts as `holdlight` does, and prints its figures once it has used its own window."""
+    from app.cli.main import main
+    from app.ui.application import Shell
 
-    from app.ui.widgets import theme
-    from tests.support.system import private_environment
+    async def start_and_measure(shell, *arguments):
+        try:
+            await start(shell, *arguments)
+            await asyncio.sleep(2)
+            window = shell.window
+            figures = {"before": await idle_mebibytes(window)}
+            figures["stall"] = await longest_stall_ms(window.chat, "half as bright", to_model=True)
+            figures["after"] = await idle_mebibytes(window)
+            figures["built_in"] = await built_in_ms(shell.actions.service, window.chat)
+            print(json.dumps(figures), flush=True)
+        finally:
+            shell._quit()
 
-    with (
-        tempfile.TemporaryDirectory() as home,
-        mock.patch.dict(os.environ, private_environment(Path(home)), clear=True),
-    ):
-        application = QApplication(["holdlight", "-platform", "offscreen"])
-        application.setQuitOnLastWindowClosed(False)
-        theme.follow_system()
-        with asyncio.Runner(loop_factory=lambda: qasync.QEventLoop(application)) as runner:
-            return runner.run(_measure())
+    start, Shell.start = Shell.start, start_and_measure
+    return main()
+
+
+async def measure():
+    from bench.desk import desk
+    from bench.rigs import ROOT, real_rig
+    from tests.support.messages import claim, finishes, scripted_endpoint, sets
+    from tests.support.product import holdlight
+
+    with real_rig("typical") as server, scripted_endpoint() as model:
+        model.script(sets(brightness=50), finishes("Dimmer now.", claim("dimmer")))
+        await holdlight("apply", "red", "blue")
+        async with desk(server.folder.parent):
+            code = "from bench.agent_speed import be_the_app; be_the_app()"
+            app = await asyncio.create_subprocess_exec(
+                sys.executable, "-c", code, cwd=ROOT, stdout=asyncio.subprocess.PIPE
+            )
+            found = json.loads((await app.communicate())[0])
+    requests, audits = len(model.agent_requests), len(model.audit_requests)
+    targets = [
+        (
+            f'Built-in "warmer colours" to receipt, median of {ROUNDS} (ms)',
+            found["built_in"],
+            MOST_MILLISECONDS,
+        ),
+        ("The window's longest stall in the first model turn (ms)", found["stall"], MOST_MILLISECONDS),
+        (f"Idle memory after it, from {found['before']:.1f} before (MiB)", found["after"], MOST_MEBIBYTES),
+        ("Agent requests in a simple turn", requests, 2),
+        ("Audits", audits, 1),
+    ]
+    for name, figure, most in targets:
+        print(f"{name}: {round(figure, 1)} (at most {most})")
+    return int(any(figure > most for _, figure, most in targets))
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(asyncio.run(measure()))

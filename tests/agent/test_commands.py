@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 
+import psutil
 import pytest
 
 from app.desktop.places import find_places
@@ -14,6 +15,13 @@ from tests.support.messages import KEY, claim, finishes, says, sets
 from tests.support.product import HOLDLIGHT, RED, holdlight
 from tests.support.real_server import stick
 from tests.support.system import running, until
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 async def test_a_turn_reaches_the_wire_and_a_lie_does_not_pass(openrgb, model, home):
@@ -46,7 +54,10 @@ async def test_the_cap_holds_across_a_kill(model):
     model.script(says("Let me see", ending="hang"))
     with running(HOLDLIGHT, "--demo", "chat", "something festive") as process:
         await until(lambda: model.agent_requests, 60)
+        (child,) = psutil.Process(process.pid).children()
+        assert KEY not in " ".join(child.cmdline())
         process.kill()
+    await until(lambda: has_ended(child))
     result = await holdlight("--demo", "chat", "something festive", "--json")
     assert (result.status, result.json["verdict"], len(model.agent_requests)) == (1, "refused", 1)
     assert 40_000 < (await CommandDoor(places).ask(Spending())).spend.spent <= 80_000

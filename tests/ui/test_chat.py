@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from app.agent.assistant import Assistant
 from app.desktop import api_key as key
 from app.service.requests import HoldSpend
 from tests.support.messages import KEY, audits, claim, finishes, says, scripted_endpoint, sets
@@ -41,7 +42,8 @@ def enter(field, text):
 async def done(chat):
     await until(lambda: not chat.busy, 30)
     await until(lambda: "Working" not in words(chat) and chat.exchanges[-1].isVisible())
-    await until(lambda: not chat.exchanges[-1].turn or "·" in words(chat.exchanges[-1]))
+    parts = chat.exchanges[-1].findChildren(QLabel)
+    await until(lambda: sum(part.isVisible() for part in parts) > 1)
     return words(chat)
 
 
@@ -49,7 +51,7 @@ async def test_quick_buttons_are_free_and_each_press_counts(chat, model):
     for _ in range(3):
         await click(chat, "Dimmer")
     shown = await done(chat)
-    assert "brightness 60 → 40" in shown and "Built-in · free" in shown and "$0.00 of $0.50 today" in shown
+    assert shown.count("Verified") == 3 and "Built-in · free" in shown and "$0.00 of $0.50 today" in shown
     assert not model.agent_requests
     assert [bool(visible_button(each, "Undo")) for each in chat.exchanges] == [False, False, True]
     await click(chat, "Undo")
@@ -74,7 +76,7 @@ async def test_streamed_text_is_unconfirmed_and_stop_withdraws_it(chat, model):
     model.script(says("All is green. ", "And more", ending="hang"))
     enter(chat.field, "something festive")
     await until(lambda: "All is green." in words(chat), 30)
-    assert "Unconfirmed" in words(chat)
+    assert "unconfirmed" in words(chat)
     await click(chat, "Stop")
     shown = await done(chat)
     assert "You stopped it. Nothing changed." in shown and "green" not in shown
@@ -94,7 +96,7 @@ async def test_a_dispute_is_put_to_the_owner(chat, model, choice, colour, turns)
     model.script(*RED_NOW)
     model.auditor = [audits(False, "Green was asked for.")]
     enter(chat.field, "like my lawn")
-    assert "The auditor says: “Green was asked for.”" in await done(chat)
+    assert "The auditor says\nGreen was asked for." in await done(chat)
     await click(chat, choice)
     await done(chat)
     assert (light(chat.ram), len(chat.exchanges)) == (colour * 8, turns)
@@ -129,3 +131,55 @@ async def test_tab_goes_from_the_receipt_to_the_field(chat):
             names.append(widget.text())
         widget = widget.nextInFocusChain()
     assert names == ["Undo", "Calls", "Warmer", "Cooler", "Dimmer", "Brighter"]
+
+
+async def test_an_empty_panel_and_a_refusal_offer_sentences_that_work(chat):
+    offered = await chat.assistant.suggestions()
+    await click(chat, offered[0])
+    assert "Verified" in await done(chat) and not visible_button(chat, offered[0])
+    enter(chat.field, "xyzzy")
+    await done(chat)
+    refusal = chat.exchanges[-1]
+    assert words(refusal).splitlines() == ["xyzzy", refusal.turn.reply]
+    await click(refusal, refusal.turn.suggestions[0])
+    await done(chat)
+    assert chat.exchanges[-1].turn.verdict.good and not visible_button(chat, "Ask the model")
+
+
+async def test_anything_can_go_to_the_model_whose_words_stay_out_of_the_receipt(chat, model):
+    model.script(*RED_NOW)
+    model.auditor = [audits(False, "Green was asked for.")]
+    enter(chat.field, "green")
+    await done(chat)
+    assert not model.agent_requests
+    await click(chat, "Ask the model")
+    shown = await done(chat)
+    assert "The model says\nIt is <b>red</b> now." in shown and "The auditor says\nGreen was" in shown
+    await click(chat.exchanges[-1], "Calls")
+    (receipt,) = (each for each in chat.exchanges[-1].children() if each.property("role") == "notice")
+    assert words(receipt).splitlines()[1] == chat.exchanges[-1].turn.reply
+    assert not [part for part in ("<b>", "Green was", "set_lighting") if part in words(receipt)]
+    QTest.keyClicks(chat.field, "red")
+    QTest.keyClick(chat.field, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    await done(chat)
+    assert len(model.agent_requests) > 2 and not chat.exchanges[-1].turn.built_in
+
+
+async def test_turns_from_elsewhere_and_from_before_are_shown_recalled_and_undone(chat):
+    enter(chat.field, "dimmer")
+    await done(chat)
+    await Assistant(chat.service).turn("red")
+    await until(lambda: words(chat).count("Verified") == 2)
+    assert [each.turn.request for each in chat.exchanges] == ["dimmer", "red"]
+    async with window_on(chat.service) as window:
+        later = window.chat
+        await until(lambda: words(later).count("Verified") == 2)
+        QTest.keyClicks(later.field, "draft")
+        lines = []
+        for pressed in [Qt.Key.Key_Up] * 3 + [Qt.Key.Key_Down] * 3:
+            QTest.keyClick(later.field, pressed)
+            lines.append(later.field.text())
+        assert lines == ["red", "dimmer", "dimmer", "red", "draft", "draft"]
+        await click(later, "Undo")
+        await done(later)
+    assert light(chat.ram)[0] == 0 < light(chat.ram)[2] < 255
