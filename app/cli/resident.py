@@ -10,7 +10,7 @@ from functools import partial
 from app.cli.for_clients import run_for_client
 from app.cli.output import print_json, say
 from app.cli.relay import on_reader_gone
-from app.desktop.display import has_display, qt_problem
+from app.desktop.display import has_display, qt_problem, take_dark_and_light_from_the_portal
 from app.desktop.notifications import native_notifier
 from app.desktop.places import find_places
 from app.desktop.session import Session
@@ -32,6 +32,7 @@ def tray(arguments: Namespace) -> int:
     try:
         if missing := qt_problem():
             raise HoldlightError(missing)
+        take_dark_and_light_from_the_portal()
         from app.ui.application import run
 
         run(partial(_service, arguments, Role.TRAY), arguments.at_login)

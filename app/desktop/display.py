@@ -21,6 +21,12 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, variables))
 
 
+def take_dark_and_light_from_the_portal() -> None:
+    """Call before Qt starts. By itself it stays light on sway, and misses Plasma's return to light."""
+    if sys.platform == "linux":
+        os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
+
+
 def qt_problem() -> str:
     """Empty if Qt can start; otherwise what stops it, and the fix."""
     if sys.platform in ("win32", "darwin"):

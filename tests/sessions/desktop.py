@@ -56,7 +56,6 @@ class Desktop(contextlib.ExitStack, ABC):
         os.environ.update(
             XDG_CURRENT_DESKTOP=self.name, XDG_SESSION_TYPE="wayland", LIBGL_ALWAYS_SOFTWARE="1"
         )
-        os.environ["QT_QPA_PLATFORMTHEME"] = "xdgdesktopportal"  # see docs/desktops.md
         self._log = self.enter_context(self.result("desktop.log").open("w"))
         for bus in ("SESSION", "SYSTEM"):
             address = os.environ[f"DBUS_{bus}_BUS_ADDRESS"] = f"unix:path={runtime / bus}"

@@ -1,32 +1,29 @@
 """What can be watched for, and what a watcher says of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Idle:
+class Idle(Struct, frozen=True):
     """No input for this long, and nothing that holds the screen awake."""
 
     seconds: float
 
 
-@dataclass(frozen=True)
-class ScreenOff:
+class ScreenOff(Struct, frozen=True):
     """Every screen is powered down."""
 
 
 Sign = Idle | ScreenOff
 
 
-@dataclass(frozen=True)
-class Seen:
+class Seen(Struct, frozen=True):
     mechanism: str
     away: bool
 
 
-@dataclass(frozen=True)
-class Unseen:
+class Unseen(Struct, frozen=True):
     why: str
 
 

@@ -30,8 +30,9 @@ class Pictures(QWidget):
 
     def draw(self, now: Snapshot) -> None:
         allowed, wallpaper = now.settings.wallpaper.follow, now.wallpaper
-        self._follow.setChecked(allowed and now.report.shown.follows is Feed.WALLPAPER)
-        self._mend.setVisible(allowed and bool(wallpaper.problem))
+        following = allowed and now.report.shown.follows is Feed.WALLPAPER
+        self._follow.setChecked(following)
+        self._mend.setVisible(bool(wallpaper.problem) and (following or now.report.revision is None))
         self._mend.setAccessibleDescription(wallpaper.problem)
         self.setToolTip(wallpaper.detail and tooltip(wallpaper.detail))
 
