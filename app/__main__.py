@@ -3,7 +3,7 @@ import sys
 from app.cli.main import main
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--as-child"]:  # how a frozen build starts its own child process
+    if sys.argv[1:] == ["--as-child"]:  # desktop.child.FROZEN_FLAG, which is slow to import
         from app.desktop.child import serve
 
         serve()

@@ -13,6 +13,15 @@ PAUSE_SECONDS = 1.6  # any sooner, and a write may be held back to spare a devic
 MOST_MILLISECONDS, MOST_MEBIBYTES = 50, 100
 
 
+def now():
+    """By the clock, and by the window's own use of the processor, which other programs do not add to."""
+    return time.perf_counter(), time.thread_time()
+
+
+def since(started):
+    return [(end - start) * 1000 for start, end in zip(started, now(), strict=True)]
+
+
 async def built_in_ms(service, panel):
     """The median from sending "warmer colours" to its receipt, drawn."""
     from app.lighting.change import Change
@@ -22,23 +31,24 @@ async def built_in_ms(service, panel):
     for number in range(ROUNDS):
         await service.ask(Apply(Change(warmth=-number)))  # a new start each time, so that no cache helps
         await asyncio.sleep(PAUSE_SECONDS)
-        started = time.perf_counter()
+        started = now()
         await longest_stall_ms(panel, "warmer colours")
         panel.repaint()
-        times.append((time.perf_counter() - started) * 1000)
-    return sorted(times)[ROUNDS // 2]
+        times.append(since(started))
+    return [sorted(column)[ROUNDS // 2] for column in zip(*times, strict=True)]
 
 
 async def longest_stall_ms(panel, request, to_model=False):
-    longest, awake = 0, time.perf_counter()
+    stalls, awake = [], now()
     panel.ask(request, to_model)
     drawing = 2  # turns of the loop, in which Qt lays the receipt out
     while panel.busy or (drawing := drawing - 1) >= 0:
         await asyncio.sleep(0.001 if panel.busy else 0)
-        longest, awake = max(longest, time.perf_counter() - awake), time.perf_counter()
+        stalls.append(since(awake))
+        awake = now()
     turn = panel.exchanges[-1].turn
     assert (turn.verdict, turn.built_in) == ("verified", not to_model), turn.reply
-    return longest * 1000
+    return [max(column) for column in zip(*stalls, strict=True)]
 
 
 async def idle_mebibytes(window):
@@ -89,13 +99,14 @@ async def measure():
             )
             found = json.loads((await app.communicate())[0])
     requests, audits = len(model.agent_requests), len(model.audit_requests)
+    (built_in, built_in_cpu), (stall, stall_cpu) = found["built_in"], found["stall"]
     targets = [
         (
-            f'Built-in "warmer colours" to receipt, median of {ROUNDS} (ms)',
-            found["built_in"],
+            f"Built-in request to receipt, {built_in_cpu:.0f} of them computing (ms)",
+            built_in,
             MOST_MILLISECONDS,
         ),
-        ("The window's longest stall in the first model turn (ms)", found["stall"], MOST_MILLISECONDS),
+        (f"Longest stall in the first model turn, {stall_cpu:.0f} computing (ms)", stall, MOST_MILLISECONDS),
         (f"Idle memory after it, from {found['before']:.1f} before (MiB)", found["after"], MOST_MEBIBYTES),
         ("Agent requests in a simple turn", requests, 2),
         ("Audits", audits, 1),

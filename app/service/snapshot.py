@@ -47,5 +47,5 @@ class Snapshot(Struct, frozen=True):
     starts_at_login: bool
     can_start_server: bool
     summonses: int  # how often a second start has asked for the window, or for `watch` to give way
-    turns_edition: int  # goes up when a chat turn begins or ends, from any front end
+    turns_edition: int  # goes up when a chat turn ends, from any front end
     demo: DemoView | None

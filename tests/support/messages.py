@@ -89,7 +89,7 @@ class NoChild:
 
 
 @contextlib.contextmanager
-def scripted_endpoint(real_child=False):
+def scripted_endpoint():
     """Points the SDK, in this process and its children, at an endpoint with a dummy key."""
     with Endpoint() as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
@@ -97,7 +97,7 @@ def scripted_endpoint(real_child=False):
         try:
             with (
                 mock.patch.dict(os.environ, ANTHROPIC_BASE_URL=server.url, ANTHROPIC_API_KEY=KEY),
-                contextlib.nullcontext() if real_child else mock.patch("app.agent.model.api.Child", NoChild),
+                mock.patch("app.agent.model.api.Child", NoChild),
             ):
                 yield server
         finally:

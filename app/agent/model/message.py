@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 
 Tokens = Annotated[int, Meta(ge=0)]
@@ -21,7 +20,7 @@ class Block(Struct, frozen=True):
     def to_dict(self) -> dict[str, Any]:
         """A block of thinking, as the API wants it back."""
         kept = ("type", "thinking", "signature") if self.type == "thinking" else ("type", "data")
-        return {name: value for name, value in msgspec.structs.asdict(self).items() if name in kept}
+        return {name: getattr(self, name) for name in kept}
 
 
 class Usage(Struct, frozen=True):

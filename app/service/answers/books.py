@@ -50,19 +50,14 @@ class BooksAnswers:
                 return Transcript(self._turns.latest(), self._turns.requests())
             case requests.BeginTurn(so_far):
                 earlier = tuple(self._turns.recent())
-                begun = TurnBegun(self._turns.add(so_far), earlier)
-                self._turns_changed()
-                return begun
+                return TurnBegun(self._turns.add(so_far), earlier)
             case requests.EndTurn(turn, ended):
                 self._turns.complete(turn, ended)
-                self._turns_changed()
+                self.turns_edition += 1
+                self._news.changed()
             case _:
                 assert_never(request)
         return Done()
-
-    def _turns_changed(self) -> None:
-        self.turns_edition += 1
-        self._news.changed()
 
     def _budget(self) -> Budget:
         settings, spent = self._agent_settings(), 0
