@@ -23,7 +23,7 @@ def has_display() -> bool:
 
 def take_dark_and_light_from_the_portal() -> None:
     """Call before Qt starts. By itself it stays light on sway, and misses Plasma's return to light."""
-    if sys.platform == "linux":
+    if os.environ.get("WAYLAND_DISPLAY") or "KDE" in os.environ.get("XDG_CURRENT_DESKTOP", ""):
         os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
 
 
