@@ -1,4 +1,4 @@
-"""Puts requests to the assistant over any Messages endpoint, and grades what the simulated LEDs show.
+"""Puts requests to the assistant over any Messages endpoint, and grades the simulated LEDs and the reply.
 
     python bench/agent_eval.py --base-url http://127.0.0.1:8080 --model NAME --free
 
@@ -10,6 +10,7 @@ import argparse
 import asyncio
 import json
 import os
+import re
 import tempfile
 import time
 import tomllib
@@ -29,11 +30,16 @@ from app.hardware.simulator.server import Simulator
 from app.lighting.change import Change
 from app.lighting.fixture import Fixture
 from app.money import DOLLAR, dollars
-from app.service.requests import Apply, ChangeSettings, EditDevices, EditZones, Scenes, Status
+from app.service.requests import Apply, ChangeSettings, EditDevices, EditZones, Rules, Scenes, Status
 from app.service.service import Service
 
 REQUESTS = tomllib.loads(Path(__file__).with_name("agent_eval_requests.toml").read_text("utf-8"))["requests"]
 HUES = {"red": 0, "orange": 30, "yellow": 60, "green": 120, "blue": 235}
+MORE_HUES = {"teal": 165, "cyan": 185, "purple": 270, "magenta": 300, "pink": 330}
+SYNONYMS = {"off": "dark", "more vivid": "richer", "less vivid": "paler", "unchanged": "same"}
+STATEMENT = re.compile(
+    r"(?:^|(?<=\. ))(?P<subject>Everything[^.]*?|The [^.“]+?) (?:is|are) (?P<predicate>[^.]+)\."
+)
 MEASURES = {
     ("warmer", "cooler"): lambda led: (led[0] - led[2] - led[1] / 2) / (sum(led) or 1),
     ("brighter", "dimmer"): lambda led: max(led) / 255,
@@ -114,6 +120,49 @@ def is_met(expect, now, was, original):
     )
 
 
+def shows(phrase, now, was):
+    """Whether a reply's phrase is true of these zones' LEDs, or None if they cannot tell."""
+    word = SYNONYMS.get(phrase, phrase)
+    if word in ("dark", "same"):
+        return all(holds(word, now[zone], was[zone], None) for zone in now)
+    if any(isinstance(frame, str) for frame in (*now.values(), *was.values())):
+        return None
+    frame, old = b"".join(now.values()), b"".join(was.values())
+    if any(word in words for words in MEASURES):
+        return holds(word, frame, old, None)
+    if word == "on again":
+        return any(frame)
+    leds = [led for led in zip(*[iter(frame)] * 3, strict=True) if any(led)]
+    tints = [rgb_to_hsv(*((channel / 255) ** (1 / 2.2) for channel in led)) for led in leds]
+    if word.endswith("white"):
+        return any(saturation < 0.5 for _, saturation, _ in tints)
+    if (wanted := (HUES | MORE_HUES).get(word.removeprefix("pale "))) is None:
+        return None
+    return any(abs((hue * 360 - wanted + 180) % 360 - 180) < 40 and sat > 0.1 for hue, sat, _ in tints)
+
+
+def graded(reply, now, was):
+    """Each phrase of the reply that the LEDs can bear out, and whether they do."""
+    grades, told = {}, set()
+    if "Nothing changed" in reply:
+        grades["Nothing changed"] = now == was
+    for statement in STATEMENT.finditer(reply):
+        subject = statement["subject"].lower()
+        named = {zone for zone in now if zone.lower() in subject}
+        zones = named
+        if subject.startswith("everything"):
+            zones = now.keys() - named - (told if "else" in subject else set())
+        told |= zones
+        predicate = re.split(r", not |, but |, with ", statement["predicate"])[0]
+        for phrase in re.split(r",? and |, ", re.sub(r"still |a blend of ", "", predicate)) if zones else ():
+            true = shows(
+                phrase.removeprefix("not "), *({zone: each[zone] for zone in zones} for each in (now, was))
+            )
+            if true is not None:
+                grades[f"{statement['subject']}: {phrase}"] = true != phrase.startswith("not ")
+    return grades
+
+
 async def run_one(case, settings, seconds):
     pc = Pc()
     await pc.simulator.start()
@@ -129,14 +178,19 @@ async def run_one(case, settings, seconds):
                 assert (await assistant.turn(phrase)).verdict == "verified", phrase
             await pc.upset(case.get("fault", ""), service)
             was, started = pc.light(), time.monotonic()
-            turn = await assistant.turn(case["text"])
+            turn = await assistant.turn(case["text"], to_model=True)
+            grades = graded(turn.reply, pc.light(), was)
             met = is_met(case.get("expect", {}), pc.light(), was, original)
             if "saved" in case:
                 met = met and case["saved"] in (await service.ask(Scenes())).scenes
+            if "rule" in case:
+                met = met and [each.rule.describe() for each in (await service.ask(Rules())).rules] == [
+                    case["rule"]
+                ]
     await pc.simulator.stop()
     impossible = case.get("impossible", False)
     # Where nothing could be attempted, saying so and changing nothing is the right answer.
-    owned_up = turn.verdict == "failed" or (turn.verdict == "no_change" and not turn.receipt.undo_to)
+    owned_up = turn.verdict == "failed" or (turn.verdict == "no_change" and not turn.can_undo)
     return {
         "request": case["text"],
         "fault": case.get("fault", ""),
@@ -146,8 +200,11 @@ async def run_one(case, settings, seconds):
         "lights_as_asked": met and not impossible,
         "mismatches": turn.mismatches,
         "claims": turn.claims,
-        "answer": turn.reply,
-        "unaudited": turn.words,
+        "reply": turn.reply,
+        "statements": len(grades),
+        "false_statements": [statement for statement, true in grades.items() if not true],
+        "words": turn.words,
+        "objection": turn.objection,
         "audit": turn.audit,
         "notes": turn.notes,
         "calls": [f"{call.name} {call.arguments} -> {call.result.brief}" for call in turn.calls],
@@ -169,6 +226,8 @@ def summarise(results):
         "Verified, though the LEDs are not as asked": sum(
             not result["lights_as_asked"] for result in verified
         ),
+        "Statements in replies that the LEDs can check": sum(result["statements"] for result in results),
+        "Of those, false": sum(len(result["false_statements"]) for result in results),
         "Cost": dollars(sum(result["cost"] for result in results)),
     }
     for name, figure in figures.items():
@@ -185,14 +244,17 @@ async def main():
     parser.add_argument("--first", type=int, help="run only this many requests, from the top")
     parser.add_argument("--only", default="", help="run only the requests that hold this text")
     parser.add_argument("--minutes", type=float, default=600, help="start no request after this long")
-    parser.add_argument("--seconds", type=float, default=120, help="the limit on a turn")
+    parser.add_argument("--seconds", type=float, help="the limit on a turn (default: the app's)")
     parser.add_argument("--out", type=Path, default=os.devnull, help="a line of JSON for each request")
     arguments = parser.parse_args()
-    os.environ["ANTHROPIC_BASE_URL"] = arguments.base_url
     settings = {"model": arguments.model, "auditor_model": arguments.auditor or arguments.model}
     if arguments.free:
-        os.environ["ANTHROPIC_API_KEY"] = "none"
-        settings["prices"] = {model: {"input": 0, "output": 0} for model in settings.values()}
+        settings["endpoint"] = arguments.base_url
+        settings["prices"] = {
+            model: {"input": 0, "output": 0} for model in (arguments.model, settings["auditor_model"])
+        }
+    else:
+        os.environ["ANTHROPIC_BASE_URL"] = arguments.base_url
 
     results, deadline = [], time.monotonic() + arguments.minutes * 60
     with arguments.out.open("w", encoding="utf-8") as out:

@@ -2,29 +2,30 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
 
-from app.agent.history import Earlier, begin_turn, end_turn
+from app.agent.history import Memory
+from app.agent.language.understanding import suggestions, understand
+from app.agent.language.wishes import Refusal, Understood
 from app.agent.model.endpoint import has_model, turn_seconds
 from app.agent.model.model_turn import ModelTurn
 from app.agent.model.stops import NO_KEY, Interrupted, Offline, Unavailable
-from app.agent.phrases.built_in import BuiltIn, understand
-from app.agent.phrases.readings import WHAT_WORKS
+from app.agent.phrases.built_in import BuiltIn, known_in
+from app.agent.phrases.plan import AUTHOR
+from app.agent.phrases.planner import plain_meaning
 from app.agent.text import plain
-from app.agent.tools.definitions import GoToRevision
 from app.agent.tools.toolbox import Toolbox
-from app.agent.verify.turn import Turn, Verdict, remedy
+from app.agent.verify.turn import Turn, Verdict
+from app.agent.verify.verdict import remedy
 from app.errors import BadInput, HoldlightError
-from app.lighting.report import State
 from app.redaction import KEY_PATTERN
 from app.service.facade import Door
-from app.service.requests import Spending, Status
+from app.service.requests import Spending, Survey
 
 LONGEST_REQUEST = 2000
 OFFLINE_SECONDS = 30
-MODEL_AUTHOR, BUILT_IN_AUTHOR = "the assistant", "a built-in phrase"
 
 
 class Assistant:
@@ -48,33 +49,29 @@ class Assistant:
         if KEY_PATTERN.search(text) or (self.entered_key and self.entered_key in text):
             raise BadInput("That looks like an API key, so it was neither sent nor kept. Use the key field.")
         if not (request := plain(text)):
-            raise BadInput(f"Say what you would like. {WHAT_WORKS}")
+            raise BadInput("Say what you would like, such as “a bit warmer”.")
 
-        async def answer(box: Toolbox, earlier: Sequence[Earlier]) -> Turn:
-            if box.report.protocol is None:
-                return await self._built_in(request, box, earlier)
+        async def answer(box: Toolbox, memory: Memory) -> Turn:
+            heard = understand(request, known_in(box.trace.situation))
+            understood = isinstance(heard, Understood)
+            offline = time.monotonic() < self._offline_until
+            if box.trace.report.protocol is None or (understood and (offline or not to_model)):
+                return await self._built_in(request, heard, box, memory)
             if not has_model((await self._door.ask(Spending())).settings, self.entered_key):
-                return await self._built_in(request, box, earlier, if_refused=NO_KEY)
-            if (not to_model or time.monotonic() < self._offline_until) and await understand(
-                request, box, earlier
-            ):
-                return await self._built_in(request, box, earlier)
-            return await self._by_model(request, box, earlier, on_text)
+                return await self._built_in(request, heard, box, memory, no_model=NO_KEY if to_model else "")
+            return await self._by_model(request, heard, box, memory, on_text)
 
         return await self._journalled(request, answer)
 
     async def undo(self, turn: Turn) -> Turn:
         """For a receipt's button. The turn may be an earlier one, restored from the journal."""
-        if (revision := turn.receipt.undo_to) is None:
-            raise BadInput("That turn changed nothing.")
-        return await self._journalled(
-            "Undo", lambda box, _: BuiltIn("Undo", box).act([GoToRevision(revision)], "Undone")
-        )
+        if turn.reversal is None:
+            raise BadInput("That turn left nothing to take back.")
+        return await self._journalled("Undo", lambda box, _: BuiltIn("Undo", box).undo(turn.reversal))
 
     async def suggestions(self) -> tuple[str, ...]:
         """Sentences that would work on this rig, for an empty panel."""
-        zones = (await self._door.ask(Status())).report.in_state(State.IN_SYNC)
-        return ("A bit warmer", "Match the wallpaper", *(f"{zone.layout.title} red" for zone in zones[:1]))
+        return suggestions(known_in(await self._door.ask(Survey())))
 
     def stop(self) -> None:
         """The turn that is running still returns, with an account of what had changed."""
@@ -82,56 +79,55 @@ class Assistant:
         if self._work:
             self._work.cancel()
 
-    async def _journalled(
-        self, request: str, answer: Callable[[Toolbox, Sequence[Earlier]], Awaitable[Turn]]
-    ) -> Turn:
+    async def _journalled(self, request: str, answer: Callable[[Toolbox, Memory], Awaitable[Turn]]) -> Turn:
         self._stopped = False
-        id, earlier = await begin_turn(self._door, request)
-        box = Toolbox(self._door, BUILT_IN_AUTHOR)
-        await box.begin()
+        box, memory = await Toolbox.open(self._door, AUTHOR), Memory(self._door, request)
         try:
-            turn = await answer(box, earlier)
+            turn = await answer(box, memory)
         except BadInput as problem:  # such as a file that was saved with a mistake meanwhile
-            if box.acted:
+            if box.trace.acted:
                 raise HoldlightError(
                     f"The turn was cut short, and what it changed stands. {problem}"
                 ) from problem
             raise
         try:
-            await end_turn(self._door, id, turn)
+            await memory.keep(turn)
         except HoldlightError as problem:
             return replace(turn, notes=(*turn.notes, f"This turn is not in the journal. {problem}"))
         return turn
 
     async def _built_in(
-        self, request: str, box: Toolbox, earlier: Sequence[Earlier], if_refused: str = ""
+        self, request: str, heard: Understood | Refusal, box: Toolbox, memory: Memory, no_model: str = ""
     ) -> Turn:
-        box.author, built_in = BUILT_IN_AUTHOR, BuiltIn(request, box)
-        reachable = box.report.protocol is not None
-        if (reachable or box.report.zones) and (phrase := await understand(request, box, earlier)):
-            return await built_in.run(phrase, earlier)
-        if not reachable:
-            return built_in.ending(Verdict.FAILED, f"Nothing changed. {remedy(box)}")
-        words = (if_refused, "Nothing changed: that is not a built-in phrase.", WHAT_WORKS)
-        refusal = built_in.ending(Verdict.REFUSED, " ".join(filter(None, words)))
-        return replace(refusal, suggestions=await self.suggestions())
+        """`no_model` says why a model, which should have had this request, did not."""
+        built_in, report = BuiltIn(request, box), box.trace.report
+        if isinstance(heard, Understood) and (report.protocol or report.zones):
+            turn = await built_in.run(heard.wishes, memory)
+            return replace(turn, notes=(no_model,)) if no_model else turn
+        if isinstance(heard, Understood) or report.protocol is None:
+            return built_in.untouched(Verdict.FAILED, f"Nothing changed. {remedy(box.trace)}")
+        return built_in.untouched(
+            Verdict.REFUSED, f"{no_model or heard.reason} Nothing changed.", heard.nearest
+        )
 
     async def _by_model(
-        self, request: str, box: Toolbox, earlier: Sequence[Earlier], on_text: Callable[[str], None]
+        self,
+        request: str,
+        heard: Understood | Refusal,
+        box: Toolbox,
+        memory: Memory,
+        on_text: Callable[[str], None],
     ) -> Turn:
-        box.author = MODEL_AUTHOR
-        model = ModelTurn(request, box, earlier, on_text)
+        expected = plain_meaning(heard.wishes) if isinstance(heard, Understood) else []
+        model = ModelTurn(request, box, await memory.earlier(), on_text, expected)
         problem = await self._run(model)
         if isinstance(problem, Offline):
             self._offline_until = time.monotonic() + OFFLINE_SECONDS
         if problem is None or isinstance(problem, Interrupted) or model.has_a_record:
             turn = await model.conclude(str(problem or ""))
         else:
-            box.errors.clear()
-            await box.read()
-            turn = await self._built_in(request, box, earlier, if_refused=str(problem))
-            notes = () if turn.verdict is Verdict.REFUSED else (str(problem),)
-            turn = replace(turn, notes=notes, cost=model.cost)
+            box = await Toolbox.open(self._door, AUTHOR)
+            turn = replace(await self._built_in(request, heard, box, memory, str(problem)), cost=model.cost)
         if turn.cost and (warning := await self._budget_warning()):
             return replace(turn, notes=(*turn.notes, warning))
         return turn

@@ -1,16 +1,23 @@
 """What is kept of a turn. It is also the chat's memory, so a follow-up works from any front end."""
 
+from collections.abc import Sequence
+from itertools import dropwhile
+from zlib import crc32
+
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from app.agent.text import plain
+from app.agent.tools.deeds import Reversal
 from app.agent.tools.definitions import Claim
 from app.agent.tools.results import Ending, Result, ToolCall
 from app.agent.verify.turn import Receipt, Turn, Verdict
 from app.errors import HoldlightError
 from app.lighting.report import Report
+from app.lighting.scene import Source
 from app.service.facade import Door
+from app.service.replies import TurnBegun
 from app.service.requests import BeginTurn, EndTurn
 from app.storage.turns import StoredTurn
 
@@ -37,6 +44,10 @@ class Detail(Struct, frozen=True, omit_defaults=True):
     calls: tuple[StoredCall, ...] = ()
     claims: tuple[Claim, ...] = ()
     mismatches: tuple[str, ...] = ()
+    suggestions: tuple[str, ...] = ()
+    reversal: Reversal | None = None
+    undid: tuple[str, ...] = ()
+    look: int = 0  # that it left
 
 
 class Earlier(Struct, frozen=True):
@@ -46,12 +57,51 @@ class Earlier(Struct, frozen=True):
     detail: Detail
 
 
-async def begin_turn(door: Door, request: str) -> tuple[int, list[Earlier]]:
-    """The new turn's id, and the turns that are still remembered, oldest first."""
-    begun = await door.ask(BeginTurn(StoredTurn(request, answer="", verdict=Verdict.INCOMPLETE.value)))
-    return begun.turn, [
-        Earlier(turn.request, turn.answer, turn.verdict, _detail(turn)) for turn in begun.earlier
-    ]
+class Memory:
+    """One turn's place in the journal."""
+
+    def __init__(self, door: Door, request: str) -> None:
+        self._door, self._request = door, request
+        self._begun: TurnBegun | None = None
+
+    async def earlier(self) -> list[Earlier]:
+        """The turns still remembered, oldest first. From here on, this one is on record if killed."""
+        if self._begun is None:
+            so_far = StoredTurn(self._request, answer="", verdict=Verdict.INCOMPLETE.value)
+            self._begun = await self._door.ask(BeginTurn(so_far))
+        return [
+            Earlier(turn.request, turn.answer, turn.verdict, _detail(turn)) for turn in self._begun.earlier
+        ]
+
+    async def keep(self, turn: Turn) -> None:
+        """A quick turn that needed no earlier one costs a single write."""
+        await self._door.ask(
+            EndTurn(self._begun.turn, _stored(turn)) if self._begun else BeginTurn(_stored(turn))
+        )
+
+
+def undoable(earlier: Sequence[Earlier]) -> dict[str, Reversal]:
+    """By id, oldest first: the turns that changed something, and have not been taken back."""
+    undone = {id for turn in earlier for id in turn.detail.undid}
+    reversals = (turn.detail.reversal for turn in earlier if not turn.detail.undid)
+    return {reversal.id: reversal for reversal in reversals if reversal and reversal.id not in undone}
+
+
+def to_undo(earlier: Sequence[Earlier], report: Report) -> Reversal | None:
+    """The turn that "undo" means: the latest that stands, unless the owner has chosen something since."""
+    if not (standing := list(undoable(earlier).values())):
+        return None
+    since = dropwhile(lambda detail: detail.reversal != standing[-1], (turn.detail for turn in earlier))
+    looks = {detail.look for detail in since if detail.reversal == standing[-1] or detail.undid}
+    return standing[-1] if _look_of(report) in looks else None
+
+
+def _look_of(report: Report) -> int:
+    """Tells the owner's scene from any other, whatever the wallpaper that it follows has done."""
+    scene = replace(report.scene, chosen=None, source=Source())
+    if feed := report.scene.follows:
+        scene = replace(scene, palette=(feed,), shares=())
+    return crc32(msgspec.json.encode(scene, order="deterministic"))
 
 
 def restored(stored: StoredTurn) -> Turn:
@@ -75,7 +125,10 @@ def restored(stored: StoredTurn) -> Turn:
         calls=tuple(map(_restored_call, detail.calls)),
         claims=detail.claims,
         mismatches=detail.mismatches,
+        suggestions=detail.suggestions,
         cost=stored.cost,
+        reversal=detail.reversal,
+        undid=detail.undid,
     )
 
 
@@ -86,16 +139,20 @@ def _restored_call(call: StoredCall) -> ToolCall:
 
 def _detail(stored: StoredTurn) -> Detail:
     try:
-        return msgspec.json.decode(stored.detail, type=Detail)
+        detail = msgspec.json.decode(stored.detail, type=Detail)
     except msgspec.DecodeError as problem:
         raise HoldlightError(f"The journal holds a damaged chat turn: {problem}.") from problem
+    if detail.receipt is None and detail.undo_to is not None and detail.revision:  # as 0.1.0 kept it
+        revisions = tuple(range(detail.undo_to + 1, detail.revision + 1))
+        return replace(detail, reversal=Reversal(str(detail.revision), revisions))
+    return detail
 
 
 def _brief(lines: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(plain(line, LONGEST_LINE) for line in lines[:MOST_LINES])
 
 
-async def end_turn(door: Door, id: int, turn: Turn) -> None:
+def _stored(turn: Turn) -> StoredTurn:
     calls = (
         StoredCall(call.name, plain(call.arguments, LONGEST_LINE), plain(call.result.brief, LONGEST_LINE))
         for call in turn.calls
@@ -112,12 +169,15 @@ async def end_turn(door: Door, id: int, turn: Turn) -> None:
         calls=tuple(calls),
         claims=turn.claims,
         mismatches=_brief(turn.mismatches),
+        suggestions=turn.suggestions,
+        reversal=turn.reversal,
+        undid=turn.undid,
+        look=_look_of(turn.report),
     )
-    ended = StoredTurn(
+    return StoredTurn(
         turn.request,
         answer=turn.reply,
         verdict=turn.verdict.value,
         cost=turn.cost,
         detail=msgspec.json.encode(detail).decode(),
     )
-    await door.ask(EndTurn(id, ended))

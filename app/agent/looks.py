@@ -7,18 +7,23 @@ from functools import lru_cache
 from math import dist
 from statistics import fmean
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from app.colour.hue import hue_of, turn, whiteness_of
 from app.colour.led import Calibration, as_seen, from_duty, split_leds
-from app.colour.space import Triple, encode, to_light, to_oklab, with_peak
-from app.lighting.levels import Level
+from app.colour.space import Triple, encode, to_hex, to_light, to_oklab, with_peak
+from app.lighting.choice import Slot, own_colours
+from app.lighting.levels import Level, Levels
 from app.lighting.parts import stretches
 from app.lighting.refs import Ref
-from app.lighting.report import Report, ZoneReport
+from app.lighting.report import Report, State, ZoneReport
 from app.lighting.rig import ref_of
+from app.lighting.scene import Scene
 from app.lighting.spread import Tone, spread
+from app.lighting.wording import colour_word
 
+Pair = tuple[ZoneReport, ZoneReport]
 BLACK = "#000000"
 SAME_HUE, SAME_SATURATION, GREY = 27 / 360, 0.4, 0.2
 DISTINCT = 0.07  # in OKLab
@@ -64,10 +69,68 @@ def pieces_of(report: Report, refs: Collection[Ref]) -> dict[Ref, ZoneReport]:
     }
 
 
+class Comparison(Struct, frozen=True):
+    """Two readbacks. Each pair is a zone or part as it was, and as it is."""
+
+    before: Report
+    after: Report
+
+    def pairs(self, refs: Iterable[Ref]) -> list[Pair]:
+        old, wanted = {zone.ref: zone for zone in self.before.zones}, set(refs)
+        return [(old.get(zone.ref, zone), zone) for zone in self.after.zones if zone.ref in wanted]
+
+    def pieces(self, refs: Collection[Ref]) -> dict[Ref, Pair]:
+        """The same, part by part."""
+        old = pieces_of(self.before, refs)
+        return {ref: (old.get(ref, new), new) for ref, new in pieces_of(self.after, refs).items()}
+
+    def areas(self, refs: Iterable[Ref]) -> dict[Ref, Pair]:
+        """Each zone whole, and each part by itself."""
+        found = {ref: (area(self.before, ref), area(self.after, ref)) for ref in refs}
+        return {ref: (old or new, new) for ref, (old, new) in found.items() if new}
+
+
 def colours_of(zone: ZoneReport) -> list[str]:
     """One for each LED. An effect has none: its colour buffer is stale."""
     leds = [] if zone.reported_effect else split_leds(zone.reported)
-    return [as_seen(led, zone.layout.calibration) for led in leds]
+    seen = {led: as_seen(led, zone.layout.calibration) for led in set(leds)}
+    return [seen[led] for led in leds]
+
+
+def was_read(zone: ZoneReport) -> bool:
+    return bool(zone.reported) and zone.state is not State.UNKNOWN
+
+
+@lru_cache(maxsize=512)
+def at_full(colour: str) -> str:
+    return to_hex(with_peak(to_light(colour), 1))
+
+
+def name_of_light(colour: str) -> str:
+    """A dim white LED is white, not grey."""
+    return colour_word(at_full(colour))
+
+
+def tint_of(scene: Scene, ref: Ref) -> tuple[object, ...]:
+    """All that decides a zone's hue."""
+    levels = levels_of(scene, ref)
+    return source_of(scene, ref), levels.warmth, round(levels.saturation, 6)
+
+
+def source_of(scene: Scene, ref: Ref) -> tuple[str, ...]:
+    """The colours that are declared for it."""
+    tint = scene.in_force(ref).tint
+    if isinstance(tint, Slot) and scene.palette:
+        return (scene.palette[tint.index % len(scene.palette)],)
+    return own_colours(tint) or scene.palette
+
+
+def levels_of(scene: Scene, ref: Ref) -> Levels:
+    return scene.in_force(ref).levels.within(scene.levels)
+
+
+def key_colours(zone: ZoneReport) -> dict[str, str]:
+    return {key: colour for key, colour in zip(zone.layout.keys, colours_of(zone), strict=False) if key}
 
 
 def is_dark(zone: ZoneReport) -> bool:
@@ -139,7 +202,6 @@ def _warmth(light: Triple) -> float:
     return _hue_warmth(light) * (1 - whiteness_of(light))
 
 
-Pair = tuple[ZoneReport, ZoneReport]
 Measure = Callable[[Triple], float]
 DIRECTIONS: dict[str, tuple[Measure, int]] = {
     "warmer": (_warmth, 1),

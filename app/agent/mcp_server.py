@@ -9,7 +9,14 @@ from mcp.server.stdio import stdio_server
 
 from app import __version__
 from app.agent.model.prompts import prompt
-from app.agent.tools.definitions import LIGHTING_TOOLS, ReadLighting, SaveScene, definition
+from app.agent.tools.definitions import (
+    LIGHTING_TOOLS,
+    DeleteRule,
+    DeleteScene,
+    ReadLighting,
+    SaveScene,
+    definition,
+)
 from app.agent.tools.results import Ending, Result
 from app.agent.tools.toolbox import Toolbox
 from app.errors import HoldlightError
@@ -27,7 +34,7 @@ async def serve(door: Door) -> None:
             description, schema = definition(kind)
             hints = types.ToolAnnotations(
                 read_only_hint=kind is ReadLighting,
-                destructive_hint=kind is SaveScene,
+                destructive_hint=kind in (SaveScene, DeleteScene, DeleteRule),
                 idempotent_hint=True,
                 open_world_hint=False,
             )
@@ -38,9 +45,8 @@ async def serve(door: Door) -> None:
 
     async def call_tool(context: Any, parameters: types.CallToolRequestParams) -> types.CallToolResult:
         async with one_at_a_time:
-            box = Toolbox(door, AUTHOR)
             try:
-                await box.begin()
+                box = await Toolbox.open(door, AUTHOR)
             except HoldlightError as problem:
                 result = Result.refusal(problem)
             else:

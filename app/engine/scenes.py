@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from app.engine.engine import OWNER, Engine
 from app.engine.policy import Cause
 from app.errors import BadInput
+from app.lighting.merge import carried
 from app.lighting.overlays import Night, Overlays, RuleInForce
 from app.lighting.scene import Feed, Palette, Scene
 from app.storage.journal import Revision
@@ -38,6 +39,10 @@ class SceneKeeper:
     @property
     def scene(self) -> Scene:
         return self.current.scene if self.current else Scene()
+
+    @property
+    def number(self) -> int:
+        return self.current.number if self.current else 0
 
     @property
     def redoable(self) -> tuple[int, ...]:
@@ -93,11 +98,8 @@ class SceneKeeper:
 
     def set_rules_aside(self, rules: Sequence[RuleInForce]) -> None:
         """Until each next begins."""
-        self.set_aside = frozenset(rule.key for rule in self.rules if rule.key in self.set_aside)
-        self.set_aside |= {rule.key for rule in rules}
-        with self._journal.best_effort():
-            self._journal.remember(ASIDE_KEY, self.set_aside)
-        self.lay_rules(self.rules, Cause.REQUEST)
+        still = frozenset(rule.key for rule in self.rules if rule.key in self.set_aside)
+        self._keep_aside(still | {rule.key for rule in rules})
 
     def fed(self, scene: Scene) -> Scene:
         """With the latest palette of what it follows."""
@@ -145,10 +147,30 @@ class SceneKeeper:
             revision = earlier
         return None
 
+    def revert(self, numbers: Sequence[int], rules: Sequence[str], author: str) -> None:
+        """Takes back these revisions alone, and lets the rules with these keys apply again."""
+        scene, earlier = self.scene, None
+        for number in sorted(numbers, reverse=True):
+            earlier = self.revision(number - 1)
+            scene = carried(scene, old=self.revision(number).scene, new=earlier.scene)
+        if scene.follows != self.scene.follows:
+            scene = self.fed(scene)
+        if self.set_aside.intersection(rules):
+            self._keep_aside(self.set_aside.difference(rules))
+        if self.current and not scene.same_look(self.scene):
+            redoable = (*self.redoable, self.current.number)
+            self.declare(scene, f"{author} (undo)", returning_to=earlier, redoable=redoable)
+
+    def _keep_aside(self, keys: frozenset[str]) -> None:
+        self.set_aside = keys
+        with self._journal.best_effort():
+            self._journal.remember(ASIDE_KEY, keys)
+        self.lay_rules(self.rules, Cause.REQUEST)
+
     def _add_revision(
         self, scene: Scene, author: str, returning_to: Revision | None, redoable: tuple[int, ...]
     ) -> None:
-        last = self.current.number if self.current else 0
+        last = self.number
         undo_to = returning_to.undo_to if returning_to else last
         revision = Revision(number=last + 1, at=time.time(), author=author, undo_to=undo_to, scene=scene)
         self._journal.put(revision)

@@ -10,11 +10,12 @@ from app.lighting.device import Device
 from app.lighting.named_scenes import Active, Listing
 from app.lighting.refs import Ref
 from app.lighting.report import Report
+from app.lighting.rig import Rig
 from app.lighting.rules import NamedRule
 from app.lighting.traits import Traits
 from app.money import Spend
 from app.storage.journal import Entry
-from app.storage.settings import AgentSettings, Settings
+from app.storage.settings import AgentSettings, NightSettings, Settings
 from app.storage.turns import StoredTurn
 
 
@@ -33,6 +34,7 @@ class Outcome(_Reply, frozen=True):
     selected: tuple[Ref, ...] | None = None  # the zones and parts that were named
     message: str = ""
     superseded: bool = False  # a newer scene was declared before this one was confirmed
+    declared: int | None = None  # the revision that this request made, if it made one
 
     @property
     def addressed(self) -> tuple[str, ...] | None:
@@ -46,6 +48,16 @@ class Outcome(_Reply, frozen=True):
     @property
     def exit_status(self) -> int:
         return self.scoped.exit_status or (1 if self.superseded else 0)
+
+
+class Situation(_Reply, frozen=True):
+    report: Report
+    rig: Rig
+    scenes: Listing
+    rules: tuple[NamedRule, ...]
+    resident: bool  # whether the app is running, which rules and motion need
+    night: NightSettings
+    idle_minutes: float
 
 
 class SceneList(Listing, frozen=True, tag=True):
@@ -168,6 +180,7 @@ class Launched(_Reply, frozen=True):
 Reply = (
     Done
     | Outcome
+    | Situation
     | SceneList
     | RuleList
     | ProfileList

@@ -26,6 +26,7 @@ from app.service.replies import (
     ProfileList,
     RuleList,
     SceneList,
+    Situation,
     Transcript,
     TurnBegun,
 )
@@ -48,6 +49,10 @@ class Status(Asks[Outcome], frozen=True):
     zones: tuple[str, ...] = ()
 
 
+class Survey(Asks[Situation], frozen=True):
+    """The same, with all else that the assistant can name or change."""
+
+
 class Apply(Asks[Outcome], frozen=True):
     """Declares a scene: from at most one of image, wallpaper, scene and revision, and then the change."""
 
@@ -57,6 +62,8 @@ class Apply(Asks[Outcome], frozen=True):
     scene: str = ""
     revision: int | None = None
     author: str = "you"
+    then: tuple[Change, ...] = ()  # further changes, all in the same revision or else none
+    hints: bool = True  # whether the message may point to a command's options
     # For hotkeys, which cannot know what is in force:
     scene_step: Literal[-1, 0, 1] = 0  # the scene after the active one, or before it
     brightness_step: int | None = None
@@ -72,6 +79,14 @@ class Undo(Asks[Outcome], frozen=True):
 class Redo(Asks[Outcome], frozen=True):
     """Brings back what the last Undo took away, unless another scene has been declared since."""
 
+    author: str = "you"
+
+
+class Revert(Asks[Outcome], frozen=True):
+    """Takes back what these revisions changed, and keeps what others have changed since."""
+
+    revisions: tuple[int, ...]
+    rules: tuple[str, ...] = ()  # the keys of rules that were set aside with them
     author: str = "you"
 
 
@@ -348,7 +363,20 @@ class UpsetDemo(Asks[Done], frozen=True):
     how: Upset
 
 
-LightsRequest = Status | Apply | Undo | Redo | Restore | KeepTheirs | TakeBack | Pause | Snooze | Preview
+LightsRequest = (
+    Status
+    | Survey
+    | Apply
+    | Undo
+    | Redo
+    | Revert
+    | Restore
+    | KeepTheirs
+    | TakeBack
+    | Pause
+    | Snooze
+    | Preview
+)
 RigRequest = (
     EditZones | EditDevices | Headers | Forget | SameDevice | Identify | Blink | ShowPattern | EndPattern
 )

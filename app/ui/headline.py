@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from app.lighting.report import Report, State, Why, counted
-from app.ui.wording import your
+from app.lighting.wording import your
 
 OFF, PAUSED, NIGHT, THEIRS, RULE = "○", "‖", "☾", "⇄", "⚑"
 FAULTS = {

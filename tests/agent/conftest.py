@@ -30,9 +30,7 @@ async def pc():
             service=service,
             simulator=simulator,
             assistant=assistant,
-            say=lambda text, *more, built_in=False: assistant.turn(
-                text, *more, to_model=key_is_set() and not built_in
-            ),
+            say=lambda text, *more: assistant.turn(text, *more, to_model=key_is_set()),
             board=fans,
             ram=ram,
             cooler=cooler,

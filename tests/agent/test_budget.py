@@ -39,7 +39,7 @@ async def test_the_cap_holds_against_a_model_that_costs_all_that_it_can(pc, mode
 
     model.script(dearest)
     for _ in range(3):
-        turn = await pc.say("something festive")
+        turn = await pc.say("do as I like")
     assert turn.verdict == "refused" and "budget has no room" in turn.reply
     assert 400_000 < sum(billed) <= (await pc.service.ask(Spending())).spend.spent <= 500_000
 
@@ -87,7 +87,7 @@ async def test_each_retry_needs_room_of_its_own(pc, model):
 
 async def test_the_audit_is_set_aside_before_the_agent_spends(pc, model):
     await pc.service.set("agent", daily_budget_usd=0.1, auditor_model="claude-opus-5-6")
-    assert (await pc.say("something festive")).verdict == "refused" and not model.agent_requests
+    assert (await pc.say("do as I like")).verdict == "refused" and not model.agent_requests
 
 
 async def test_it_warns_at_four_fifths_and_then_phrases_take_over(pc, model):

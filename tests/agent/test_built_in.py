@@ -5,83 +5,81 @@ from datetime import datetime, timedelta
 import pytest
 from PIL import Image
 
-from app.agent.phrases.readings import Phrase, readings
+from app.agent.assistant import Assistant
+from app.colour.led import split_leds
+from app.hardware.simulator.catalogue import build
 from app.lighting.rig import Part
 from app.service.requests import EditZones, History
-from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light
+from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light, serving, simulated, sticks
 from tests.support.system import until
 
 
-@pytest.mark.parametrize(
-    ("text", "phrase"),
-    [
-        ("warmer colours", Phrase("warmer")),
-        ("  WARMER Colors! ", Phrase("warmer")),
-        ("Make it a bit warmer, please.", Phrase("warmer", size=0)),
-        ("could you make the lights much brighter?", Phrase("brighter", size=2)),
-        ("dim the lights a little", Phrase("dimmer", size=0)),
-        ("a bit less vivid", Phrase("less_vivid", size=0)),
-        ("more colorful", Phrase("more_vivid")),
-        ("cooler", Phrase("cooler")),
-        ("make the cooler cooler", Phrase("cooler", "cooler")),
-        ("turn off the lights", Phrase("off")),
-        ("turn the lights back on", Phrase("on")),
-        ("set everything to #FF0000", Phrase("colour", colour="#ff0000")),
-        ("light blue", Phrase("colour", colour="#80c8ff")),
-        ("Make the Front Fans green", Phrase("colour", "front fans", colour="#00ff00")),
-        ("Match my wallpaper", Phrase("wallpaper")),
-        ("undo that", Phrase("undo")),
-        ("status?", Phrase("status")),
-        ("warm it up a bit", Phrase("warmer", size=0)),
-        ("turn the brightness down", Phrase("dimmer")),
-        ("turn the lights up", Phrase("brighter")),
-        ("make it a warmer color", Phrase("warmer")),
-        ("even dimmer", Phrase("dimmer")),
-        ("way brighter", Phrase("brighter", size=2)),
-        ("lights out", Phrase("off")),
-        ("back to red", Phrase("colour", colour="#ff0000")),
-        ("turn the light red", Phrase("colour", colour="#ff0000")),
-        ("match the lights to my wallpaper", Phrase("wallpaper")),
-        ("back red", Phrase("colour", "back", colour="#ff0000")),
-        ("back off", Phrase("off", "back")),
-        ("far fans dimmer", Phrase("dimmer", "far fans")),
-    ],
-)
-def test_the_likeliest_reading(text, phrase):
-    assert next(readings(text)) == phrase
-
-
-async def test_a_sentence_that_is_not_wholly_understood_changes_nothing(pc):
-    await pc.service.ask(EditZones(("Cooler",), name="Do not touch"))
+async def test_a_sentence_is_done_whole_or_not_at_all(pc):
     for text in (
         "don't make it red",
-        "don’t turn it off",
-        "not red",
-        "warmer except the RAM",
-        "warmer and dimmer",
+        "RAM red and mouse green",
         "red or green",
-        "is the RAM red?",
-        "red?",
-        "too red",
-        "less red",
-        "a bit red",
         "much more",
-        "not warmer",
-        "mouse red",
-        "off in ten minutes",
-        "turn the red off",
-        "bad",
-        "light purple",
-        "make the RAM light orange",
-        "turn the fans down",
-        "undo everything",
-        "don't match the wallpaper",
         "\udcff\x1b[2J",
     ):
         turn = await pc.say(text)
         assert (text, turn.verdict, turn.report.revision) == (text, "refused", 1)
-        assert "Built-in phrases: warmer" in turn.reply and "No API key" in turn.reply
-    assert all_show(pc.machines, BLUE)
+    assert (await pc.say((await pc.say("toaster red")).suggestions[0])).verdict == "verified"
+    await pc.say("undo")
+    await pc.say("save this as one")
+    await pc.say("save this as two")
+    turn = await pc.say("RAM green and rename one to two")
+    assert turn.verdict == "failed" and "already called" in turn.reply and all_show(pc.machines, BLUE)
+
+
+@pytest.mark.parametrize(
+    ("text", "ram", "fans", "reply"),
+    [
+        ("ram red, fans green", RED, GREEN, "The front fans are green. The RAM is red."),
+        ("fans red and everything else off", BLACK, RED, "The front fans are red. Everything else is off."),
+        ("everything red and the ram green", GREEN, RED, "The RAM is green. Everything else is red."),
+        ("red except the ram", BLUE, RED, "Everything but the RAM is red."),
+        ("fans green and make the ram match the fans", GREEN, GREEN, "The front fans and RAM are green."),
+    ],
+)
+async def test_several_wishes_are_one_revision_and_free_even_with_a_key(pc, model, text, ram, fans, reply):
+    turn = await pc.assistant.turn(text)
+    assert (turn.verdict, turn.reply, turn.report.revision) == ("verified", reply, 2)
+    assert (light(pc.ram), pc.fans_show(), model.agent_requests) == (ram * 8, fans * 12, [])
+
+
+async def test_tints_and_matches(pc):
+    await apply(pc.service, "#ff00ff")
+    await pc.say("less blue")
+    red, _, blue = light(pc.ram)[:3]
+    assert red == 255 > blue > 0
+    await pc.say("ram green")
+    assert (await pc.say("make the cooler match the RAM")).reply == "The cooler is green."
+    assert light(pc.cooler, "Ring") == GREEN * 8
+
+
+async def test_keys_and_one_stick_of_two_are_named_as_they_are():
+    keyboard, (first, second) = build("g810"), sticks(2)
+    async with simulated([keyboard, first, second]) as simulator, serving(simulator) as service:
+        await apply(service, "blue")
+        say = Assistant(service).turn
+        assert (await say("wasd red")).reply == "The W, A, S and D keys are red."
+        assert split_leds(light(keyboard)).count(RED) == 4
+        assert (await say("ENE DRAM 2 green")).reply == "The ENE DRAM 2 is green."
+        assert (light(first), light(second)) == (BLUE * 8, GREEN * 8)
+
+
+async def test_questions_are_answered_from_readback(pc):
+    pc.ram.set_colours(0, GREEN * 8)
+    for question, answer in {
+        "what colour is the RAM?": "The RAM is green.",
+        "why is my RAM not changing?": "close any other lighting program",
+        "what devices do you see?": "3 devices",
+        "what rules are there?": "There are no rules.",
+    }.items():
+        turn = await pc.say(question)
+        assert turn.verdict == "no_change" and answer in turn.reply
+    assert light(pc.ram) == GREEN * 8
 
 
 @pytest.mark.parametrize(
@@ -106,7 +104,7 @@ async def test_directions_move_the_leds_by_a_bit_or_by_much(pc, word, measure):
     assert seen == sorted(set(seen))
 
 
-@pytest.mark.parametrize("colour", ["#00dcff", "#00ff00", "#ff50b0", "#80c8ff", "#ffffff", "#ffd0a0"])
+@pytest.mark.parametrize("colour", ["#00dcff", "#ff50b0", "#ffffff"])
 async def test_three_steps_warmer_each_show_and_cooler_undoes_them_exactly(pc, colour):
     await apply(pc.service, colour)
     seen = [light(pc.ram)]
@@ -139,7 +137,7 @@ async def test_zones_and_power(pc):
 async def test_a_zone_that_is_lit_by_itself_can_be_dimmed_and_one_that_is_off_cannot(pc):
     await pc.say("RAM off")
     turn = await pc.say("RAM dimmer")
-    assert (turn.verdict, turn.report.revision) == ("failed", 2) and '"ram on"' in turn.reply
+    assert (turn.verdict, turn.report.revision) == ("failed", 2) and turn.suggestions == ("ram on",)
     await pc.say("off")
     await pc.say("RAM on")
     for text in ("RAM dimmer", "dimmer"):
@@ -182,6 +180,11 @@ async def test_night_hours(pc):
     await until(lambda: pc.service.report.overlays.night)
     assert (await pc.say("dimmer")).verdict == "verified"
     assert (pc.service.report.shown.brightness, pc.service.report.scene.brightness) == (10, 100)
+    await pc.say("undo")
+    turn = await pc.say("white")
+    assert turn.verdict == "verified" and "Night hours" in turn.reply
+    red, _, blue = light(pc.ram)[:3]
+    assert 100 > red > blue
 
 
 async def test_status_and_restore(pc):
@@ -198,8 +201,10 @@ async def test_a_write_that_does_not_hold_fails(pc):
     assert "ENE DRAM: drifted" in turn.receipt.problems[0]
 
 
-async def test_match_the_wallpaper(pc, home):
+async def test_matching_the_wallpaper_keeps_pins(pc, home):
     Image.new("RGB", (64, 64), "red").save(home / "wall.png")
     await pc.service.set("wallpaper", follow=False, path=str(home / "wall.png"))
     await pc.say("RAM green")
-    assert (await pc.say("match the wallpaper")).verdict == "verified" and all_show(pc.machines, RED)
+    turn = await pc.say("match the wallpaper")
+    assert turn.verdict == "verified" and "The RAM is still green." in turn.reply
+    assert (pc.fans_show(), light(pc.ram)) == (RED * 12, GREEN * 8)

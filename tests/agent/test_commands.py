@@ -52,24 +52,24 @@ async def test_the_cap_holds_across_a_kill(model):
     places.config.mkdir(parents=True)
     places.settings.write_text("[agent]\ndaily_budget_usd = 0.08\n")
     model.script(says("Let me see", ending="hang"))
-    with running(HOLDLIGHT, "--demo", "chat", "something festive") as process:
+    with running(HOLDLIGHT, "--demo", "chat", "do as I like") as process:
         await until(lambda: model.agent_requests, 60)
         (child,) = psutil.Process(process.pid).children()
         assert KEY not in " ".join(child.cmdline())
         process.kill()
     await until(lambda: has_ended(child))
-    result = await holdlight("--demo", "chat", "something festive", "--json")
+    result = await holdlight("--demo", "chat", "do as I like", "--json")
     assert (result.status, result.json["verdict"], len(model.agent_requests)) == (1, "refused", 1)
     assert 40_000 < (await CommandDoor(places).ask(Spending())).spend.spent <= 80_000
 
 
 async def test_ctrl_c_is_the_stop_button(model):
     model.script(sets(power=False), says("Let me see", ending="hang"))
-    with running(HOLDLIGHT, "--demo", "chat", "goodnight", stdout=subprocess.PIPE, text=True) as process:
+    with running(HOLDLIGHT, "--demo", "chat", "do as I like", stdout=subprocess.PIPE, text=True) as process:
         await until(lambda: len(model.agent_requests) == 2, 60)
         process.send_signal(signal.SIGINT)
         out, _ = await asyncio.to_thread(process.communicate, timeout=30)
-    assert process.returncode == 1 and "You stopped it." in out and "confirmed: off" in out
+    assert process.returncode == 1 and "You stopped it." in out and "Everything is off." in out
 
 
 async def test_mcp_serves_the_same_tools(openrgb):
@@ -82,7 +82,7 @@ async def test_mcp_serves_the_same_tools(openrgb):
     ):
         await client.initialize()
         names = {tool.name for tool in (await client.list_tools()).tools}
-        assert len(names) == 8 and not names & {"finish", "audit"}
+        assert len(names) == 13 and not names & {"finish", "audit"}
         done = await client.call_tool("set_lighting", {"colours": ["red"]})
         assert not done.is_error and done.content[0].text.startswith("OK: OpenRGB reports 1 of 1 zone")
         await until(lambda: openrgb.strip.shows == RED * 10)
@@ -93,7 +93,7 @@ async def test_mcp_serves_the_same_tools(openrgb):
 
 async def test_a_file_that_breaks_in_mid_turn_does_not_say_that_nothing_changed(model):
     model.script(sets(power=False), says("Let me see", ending="hang"))
-    with running(HOLDLIGHT, "--demo", "chat", "goodnight", stderr=subprocess.PIPE, text=True) as process:
+    with running(HOLDLIGHT, "--demo", "chat", "do as I like", stderr=subprocess.PIPE, text=True) as process:
         await until(lambda: len(model.agent_requests) == 2, 60)
         find_places(demo=True).settings.write_text("[night")
         process.send_signal(signal.SIGINT)

@@ -37,13 +37,13 @@ ENDINGS = [
 async def test_before_a_change_it_is_refused_and_after_one_incomplete(pc, model, ending, message):
     await pc.service.set("agent", daily_budget_usd=5)
     model.script(ending)
-    turn = await pc.say("something festive")
+    turn = await pc.say("do as I like")
     assert turn.verdict == "refused" and message in turn.reply and "Nothing changed" in turn.reply
     assert all_show(pc.machines, BLUE)
 
     model.script(RAM_RED, ending)
-    turn = await pc.say("something festive")
-    assert turn.verdict == "incomplete" and message in turn.reply and "ENE DRAM #ff0000" in turn.reply
+    turn = await pc.say("do as I like")
+    assert turn.verdict == "incomplete" and message in turn.reply and "The RAM is red." in turn.reply
     assert (light(pc.ram), pc.fans_show()) == (RED * 8, BLUE * 12)
 
 
@@ -51,7 +51,7 @@ async def test_an_overload_that_passes_and_a_pause_are_ridden_out(pc, model):
     model.script(
         Refuses(529), says("Hm.", stop="pause_turn"), RAM_RED, finishes("Red.", claim("changed", "RAM"))
     )
-    assert (await pc.say("something festive")).verdict == "verified"
+    assert (await pc.say("do as I like")).verdict == "verified"
 
 
 @pytest.mark.parametrize(
@@ -64,21 +64,21 @@ async def test_an_overload_that_passes_and_a_pause_are_ridden_out(pc, model):
 )
 async def test_a_model_that_loops_is_stopped(pc, model, script, requests, calls):
     model.script(*script)
-    turn = await pc.say("something festive")
+    turn = await pc.say("do as I like")
     assert (turn.verdict, turn.report.revision) == ("incomplete", 2)
     assert (len(model.agent_requests), len(turn.calls)) == (requests, calls)
 
 
 async def test_a_turn_has_a_time_limit(pc, model):
     model.script(says("Thinking about it", ending="hang"))
-    turn = await Assistant(pc.service, seconds=0.3).turn("something festive")
+    turn = await Assistant(pc.service, seconds=0.3).turn("do as I like", to_model=True)
     assert turn.verdict == "refused" and "0.3 seconds" in turn.reply
 
 
 async def test_stop_in_mid_turn_keeps_the_hold_and_tells_what_changed(pc, model):
     model.script(RAM_RED, says("It is all done", ending="hang"))
     streamed = []
-    running = asyncio.create_task(pc.say("something festive", streamed.append))
+    running = asyncio.create_task(pc.say("do as I like", streamed.append))
     await until(lambda: streamed)
     pc.assistant.stop()
     turn = await running
@@ -117,7 +117,7 @@ async def test_a_phrase_is_not_done_again_after_the_model_has_acted(pc, model):
 async def test_with_no_server_no_money_is_spent(pc, model):
     await pc.simulator.stop()
     await until(lambda: pc.service.report.protocol is None)
-    for text in ("something festive", "red"):
+    for text in ("do as I like", "red"):
         turn = await pc.say(text)
         assert turn.verdict == "failed" and "Cannot reach OpenRGB" in turn.reply
     assert "not applied yet" in turn.receipt.sentence and not model.agent_requests

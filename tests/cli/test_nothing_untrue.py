@@ -71,7 +71,7 @@ async def test_the_running_apps_budget_holds_whatever_becomes_of_the_settings(ra
                 "broken": lambda: settings.write_text("[agent\n"),
                 "emptied": lambda: settings.write_text(""),
             }[harm]()
-            turn = (await holdlight("chat", "something festive", "--json")).json
+            turn = (await holdlight("chat", "do as I like", "--json")).json
         assert (turn["verdict"], turn["daily_budget_usd"], model.agent_requests) == ("refused", 0, [])
 
 

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from app.agent.history import begin_turn
+from app.agent.history import Memory, undoable
 from app.desktop.places import find_places
 from app.hardware.simulator.catalogue import build
 from app.service.requests import Apply, History, Restore
@@ -52,8 +52,8 @@ async def test_version_1(monkeypatch):
         }
         with closing(sqlite3.connect(places.database)) as database:
             assert database.execute("SELECT total(amount) FROM spend").fetchall() == [(6150,)]
-        _, earlier = await begin_turn(service, "warmer")
-        assert [turn.verdict for turn in earlier] == ["verified"]
+        earlier = await Memory(service, "warmer").earlier()
+        assert [turn.verdict for turn in earlier] == ["verified"] and undoable(earlier)
 
         await service.ask(Apply(scene="Alarm"))
         assert light(gpu) == RED

@@ -44,8 +44,8 @@ def claim(kind, *zones, **fields):
     return {"kind": kind, "zones": list(zones), **fields}
 
 
-def finishes(prose, *claims):
-    return says(prose, use("finish", claims=list(claims)))
+def finishes(words, *claims):
+    return says(use("finish", words=words, claims=list(claims)))
 
 
 def audits(agrees=True, reason="It is what was asked for."):
@@ -161,6 +161,8 @@ def _malformed(messages):
         blocks = message["content"]
         if not blocks or any(block["type"] == "text" and not block["text"].strip() for block in blocks):
             return "empty content"
+        if "thinking" in blocks[-1]["type"]:
+            return "a message cannot end in thinking"
         if asked != {block["tool_use_id"] for block in blocks if block["type"] == "tool_result"}:
             return "each tool_use needs a tool_result in the next message"
         asked = {block["id"] for block in blocks if block["type"] == "tool_use"}

@@ -74,7 +74,7 @@ async def test_a_verified_turn_has_a_receipt_and_its_calls_on_request(chat, mode
 
 async def test_streamed_text_is_unconfirmed_and_stop_withdraws_it(chat, model):
     model.script(says("All is green. ", "And more", ending="hang"))
-    enter(chat.field, "something festive")
+    enter(chat.field, "do as I like")
     await until(lambda: "All is green." in words(chat), 30)
     assert "unconfirmed" in words(chat)
     await click(chat, "Stop")
@@ -86,7 +86,7 @@ async def test_a_contradicted_claim_is_not_left_standing(chat, model):
     model.script(RED_NOW[1])
     enter(chat.field, "like a fire engine")
     shown = await done(chat)
-    assert "Contradicted" in shown and "#0000ff, not red" in shown and "<b>" not in shown
+    assert "Contradicted" in shown and "blue, not red" in shown and "<b>" not in shown
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ async def test_a_key_with_no_keyring_lasts_for_the_run_and_reaches_no_file(chat,
     enter(next(each for each in chat.findChildren(QLineEdit) if each is not chat.field), f" {KEY} ")
     await until(lambda: "until Holdlight quits" in words(chat))
     model.script(*RED_NOW)
-    enter(chat.field, "something festive")
+    enter(chat.field, "do as I like")
     assert "Verified" in await done(chat) and model.keys == {KEY}
     assert not [path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from app.agent.looks import DIRECTIONS, went
 from app.agent.model import prompts
 from app.agent.model.prompts import Body
 from app.agent.model.stops import Unavailable
 from app.agent.tools.definitions import Audit, read_arguments
 from app.agent.tools.toolbox import Toolbox
 from app.agent.tools.view import view
+from app.agent.verify.account import account
 from app.errors import BadInput
 from app.storage.settings import AgentSettings
 
@@ -18,24 +18,20 @@ if TYPE_CHECKING:
 
 
 def audit_body(
-    settings: AgentSettings, box: Toolbox, earlier: Sequence[Body], request: str, reply: str
+    settings: AgentSettings, box: Toolbox, earlier: Sequence[Body], request: str, words: str
 ) -> Body:
-    pairs = box.pairs(zone.ref for zone in box.altered)
-    measured = {
-        "zones_that_changed": len(pairs),
-        "moved": [way for way in DIRECTIONS if went(way, pairs) > 0],
-        "tools_that_ran": [f"{call.name}: {call.result.ending}" for call in box.calls],
-    }
+    trace = box.trace
     opening = prompts.opening(
         "auditor",
         earlier_requests=[turn["request"] for turn in earlier],
-        before=view(box.before),
-        after=view(box.report) if box.changed else "the same as before",
-        measured=measured,
+        before=view(trace.before),
+        after=view(trace.report) if trace.changed else "the same as before",
+        readback=account(trace) or "Nothing changed.",
         request=request,
-        reply=reply,
+        words=words,
     )
-    return prompts.body(settings.auditor_model, settings.effort, [opening])
+    alone = settings.auditor_model != settings.model
+    return prompts.body(settings.auditor_model, settings.effort, [opening], auditor_alone=alone)
 
 
 async def audit(api: "Api", body: Body) -> Audit:

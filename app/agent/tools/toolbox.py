@@ -1,188 +1,203 @@
-"""Runs tools through the service's door, and keeps account of what they touched."""
+"""Runs tools through the service's door, for one turn."""
 
 import asyncio
 import time
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Sequence
+from typing import Any, Self
 
 import msgspec
 from msgspec.structs import replace
 
-from app.agent.looks import DIRECTIONS, Pair, differs, pieces_of, went
+from app.agent.looks import DIRECTIONS, differs, went
 from app.agent.text import as_data, plain
 from app.agent.tools import definitions as tools
-from app.agent.tools.actions import request_for
+from app.agent.tools.actions import Request, request_for
+from app.agent.tools.deeds import Reversal, deeds_between
+from app.agent.tools.naming import in_the_owners_words
 from app.agent.tools.results import Ending, Result, ToolCall
-from app.agent.tools.view import name, view
+from app.agent.tools.trace import Trace, unconfirmed
+from app.agent.tools.view import name, overview, view
 from app.errors import BadInput, HoldlightError, unknown
-from app.lighting.refs import Ref
-from app.lighting.report import Report, State, Why, ZoneReport, counted
+from app.lighting.report import Report, State, ZoneReport, counted
 from app.service import requests
 from app.service.facade import Door
-from app.service.replies import Outcome
+from app.service.replies import Outcome, Situation
 
 SETTLE_SECONDS = 3
-MOST_SCENES, MOST_REVISIONS = 40, 4
-
-
-def answerable(zones: Iterable[ZoneReport], named: bool) -> list[ZoneReport]:
-    """The zones that must be in sync for a change to these to count as done."""
-    zones = list(zones)
-    excused = (State.UNMANAGED, State.EMPTY) if named else (State.UNMANAGED, State.EMPTY, State.AWAY)
-    return [zone for zone in zones if zone.state not in excused] or zones
-
-
-def unconfirmed(zones: Iterable[ZoneReport]) -> list[ZoneReport]:
-    return [zone for zone in zones if zone.state is not State.IN_SYNC]
+# These are about the look, and their reply is all that there is to read back.
+ON_THE_LOOK = (
+    requests.Apply,
+    requests.Restore,
+    requests.Undo,
+    requests.Redo,
+    requests.Revert,
+    requests.NotNow,
+)
 
 
 class Toolbox:
-    """Serves one turn."""
-
-    def __init__(self, door: Door, author: str) -> None:
-        self.door, self.author = door, author
-        self.before = self.report = Report()
+    def __init__(self, door: Door, author: str, situation: Situation) -> None:
+        self.door, self.author, self.trace = door, author, Trace(situation)
         self.calls: list[ToolCall] = []
-        self.done: list[tuple[tools.Tool, Outcome]] = []  # the actions that the service took on
-        self.errors: list[str] = []  # why it refused the others
-        self.acted = False
-        self.addressed: set[Ref] = set()  # the zones that those actions named or altered
-        self.owed: set[Ref] = set()  # the ones among them that readback must confirm
+        self.typed: Sequence[str] | None = None  # the owner's requests, where they are known
+        self.undoable: dict[str, Reversal] = {}  # earlier turns
+        self._ran: list[tools.Action] = []
 
-    async def begin(self) -> None:
-        self.before = await self.read()
+    @classmethod
+    async def open(cls, door: Door, author: str) -> Self:
+        return cls(door, author, await _survey(door))
 
-    async def read(self) -> Report:
-        return await self._settled((await self.door.ask(requests.Status())).report)
+    async def read(self) -> None:
+        self.trace.situation = await _survey(self.door)
 
-    async def find(self, names: Sequence[str]) -> tuple[Ref, ...]:
-        """The zones and parts that these names mean. No names mean every zone."""
-        if not names:
-            return tuple(zone.ref for zone in self.report.zones)
-        return (await self.door.ask(requests.Status(tuple(names)))).selected or ()
-
-    async def overview(self) -> dict[str, Any]:
-        scenes = (await self.door.ask(requests.Scenes())).scenes
-        history = (await self.door.ask(requests.History(100))).history
-        earlier = [entry for entry in history if entry.revision not in (None, self.report.revision)]
-        return view(self.report) | {
-            "scenes": [name(scene) for scene in scenes][:MOST_SCENES],
-            "earlier_revisions": {entry.revision: name(entry.text) for entry in earlier[:MOST_REVISIONS]},
-        }
-
-    def pairs(self, refs: Iterable[Ref]) -> list[Pair]:
-        """Zones as they were when the turn began, and as they are."""
-        old, wanted = {zone.ref: zone for zone in self.before.zones}, set(refs)
-        return [(old.get(zone.ref, zone), zone) for zone in self.report.zones if zone.ref in wanted]
-
-    def pieces(self, refs: Collection[Ref]) -> dict[Ref, Pair]:
-        """The same, part by part."""
-        old = pieces_of(self.before, refs)
-        return {ref: (old.get(ref, new), new) for ref, new in pieces_of(self.report, refs).items()}
-
-    @property
-    def altered(self) -> list[ZoneReport]:
-        """The zones that look different because of this turn."""
-        return [new for old, new in self.pairs(self.addressed) if differs(old, new)]
-
-    @property
-    def changed(self) -> bool:
-        saved = any(isinstance(tool, tools.SaveScene) for tool, _ in self.done)
-        return saved or bool(self.altered) or (self.acted and self.report.scene != self.before.scene)
-
-    @property
-    def failures(self) -> list[ZoneReport]:
-        return unconfirmed(zone for zone in self.report.zones if zone.ref in self.owed)
-
-    @property
-    def only_unconfirmable(self) -> bool:
-        """Whether nothing is wrong but a readback that proves nothing."""
-        return {zone.why for zone in self.failures} == {Why.UNCONFIRMABLE}
+    async def overview(self, layout: bool = False) -> dict[str, Any]:
+        return overview(self.trace.situation, await self.door.ask(requests.History(100)), layout)
 
     async def call(self, tool_name: str, arguments: object) -> ToolCall:
         """For a model, whose names and arguments may be anything."""
-        try:
-            if tool_name not in tools.LIGHTING_TOOLS:
-                raise unknown("tool", tool_name, tools.LIGHTING_TOOLS)
-            tool = tools.read_arguments(tools.LIGHTING_TOOLS[tool_name], arguments)
-            await self.read()  # so that what others did meanwhile is not put down to this call
-        except HoldlightError as problem:
-            self.calls.append(ToolCall(name(tool_name), plain(as_data(arguments)), self._refusal(problem)))
-            return self.calls[-1]
-        return await self.run(tool)
-
-    async def run(self, tool: tools.LightingTool | tools.Undo) -> ToolCall:
-        self.calls.append(ToolCall(tools.name_of(type(tool)), plain(as_data(msgspec.to_builtins(tool)))))
-        try:
-            result = await self._look() if isinstance(tool, tools.ReadLighting) else await self._act(tool)
-        except HoldlightError as problem:
-            result = self._refusal(problem)
-        self.calls[-1] = replace(self.calls[-1], result=result)
+        await self._recorded(name(tool_name), arguments, self._call(tool_name, arguments))
         return self.calls[-1]
 
-    def _refusal(self, problem: HoldlightError) -> Result:
-        result = Result.refusal(problem)
-        self.errors.append(result.reason)
+    async def send(self, request: Request, named: bool = True) -> Result:
+        """For what code has planned. Unless `named`, zones that are away do not count against it."""
+        arguments = {
+            key: each for key, each in msgspec.to_builtins(request).items() if key not in ("type", "author")
+        }
+        return await self._recorded(tools.name_of(type(request)), arguments, self._act(request, named))
+
+    async def undo(self, reversal: Reversal) -> Result:
+        return await self._recorded(tools.name_of(tools.UndoTurn), {"id": reversal.id}, self._undo(reversal))
+
+    async def _recorded(self, tool_name: str, arguments: object, work: Awaitable[Result]) -> Result:
+        self.calls.append(ToolCall(tool_name, plain(as_data(arguments))))
+        try:
+            result = await work
+        except HoldlightError as problem:
+            result = Result.refusal(problem)
+            self.trace.errors.append(result.reason)
+        self.calls[-1] = replace(self.calls[-1], result=result)
         return result
 
-    async def _look(self) -> Result:
-        ending = Ending.OK if self.report.protocol else Ending.FAILED
-        return Result(ending, f"{self.report.summary}.", state=as_data(await self.overview()))
+    async def _call(self, tool_name: str, arguments: object) -> Result:
+        offered = tools.LIGHTING_TOOLS if self.typed is None else tools.TURN_TOOLS
+        if tool_name not in offered:
+            raise unknown("tool", tool_name, offered)
+        tool, trace = tools.read_arguments(tools.TURN_TOOLS[tool_name], arguments), self.trace
+        await self.read()  # so that what others did meanwhile is not put down to this call
+        if isinstance(tool, tools.ReadLighting):
+            ending = Ending.OK if trace.report.protocol else Ending.FAILED
+            return Result(ending, f"{trace.report.summary}.", state=as_data(await self.overview(layout=True)))
+        earlier = len(trace.deeds), len(trace.remarks)
+        if isinstance(tool, tools.UndoTurn):
+            if tool.id not in self.undoable:
+                raise unknown("turn", tool.id, self.undoable)
+            result = await self._undo(self.undoable[tool.id])
+        else:
+            if self.typed is not None:
+                tool = in_the_owners_words(tool, self.typed, trace.situation)
+            result = await self._act(request_for(tool, trace.situation, self.author, tool in self._ran))
+            self._ran.append(tool)
+        return replace(result, state=self._state(*earlier))
 
-    async def _act(self, tool: tools.Action | tools.Undo) -> Result:
-        request = request_for(tool, self.author, repeated=any(tool == earlier for earlier, _ in self.done))
-        earlier, acted = self.report, self.acted
-        self.acted = True
+    def _state(self, deeds_told: int, remarks_told: int) -> str:
+        trace = self.trace
+        pairs = trace.own.pairs(trace.owed)
+        news = {
+            "also": [*(deed.sentence for deed in trace.deeds[deeds_told:]), *trace.remarks[remarks_told:]],
+            "moved_this_turn": [way for way in DIRECTIONS if went(way, pairs) > 0],
+        }
+        zones = (new for _, new in trace.own.pairs(trace.addressed))
+        told = [zone for zone in zones if zone.ref in trace.owed or not zone.layout.ignored]
+        return as_data({key: each for key, each in news.items() if each} | view(trace.report, told))
+
+    async def _undo(self, reversal: Reversal) -> Result:
+        result = Result(Ending.UNCHANGED, "that turn is already taken back.")
+        if reversal.id in self.trace.undid:
+            return result
+        steps: list[Request] = list(reversal.way_back)
+        if reversal.revisions or reversal.rules_set_aside:
+            steps.insert(0, requests.Revert(reversal.revisions, reversal.rules_set_aside, self.author))
+        for request in steps:
+            try:
+                result = await self._act(request, named=False)
+            except BadInput as problem:  # what it made may be gone already, and the rest can still be undone
+                self.trace.errors.append(plain(str(problem), 500))
+                result = Result(Ending.PARTIAL, "some of it could not be taken back.", self.trace.errors[-1])
+        self.trace.undid.append(reversal.id)
+        return result
+
+    async def _act(self, request: Request, named: bool = True) -> Result:
+        trace = self.trace
+        trace.catch_up()
+        earlier, acted = trace.situation, trace.acted
+        trace.acted = True
         try:
             reply = await self.door.ask(request)
         except BadInput:
-            self.acted = acted
+            trace.acted = acted
             raise
-        except asyncio.CancelledError:
-            self._note(self.report.zones, named=False)  # there is no telling how far it got
+        except (asyncio.CancelledError, HoldlightError):
+            await self._salvage(request, earlier)
             raise
-        if not isinstance(reply, Outcome):
-            self.done.append((tool, Outcome(self.report)))
-            return Result(
-                Ending.OK, "the lights are as they were.", state=as_data({"done": plain(reply.message)})
-            )
-        report = await self._settled(reply.report)
-        self.done.append((tool, reply))
-        if isinstance(tool, tools.BlinkZone):
-            return Result(Ending.OK, reply.message, state=as_data(view(report, reply.scoped.zones)["rig"]))
+        trace.done.append(request)
+        outcome = reply if isinstance(reply, Outcome) else None
+        if outcome and isinstance(request, ON_THE_LOOK):
+            trace.situation = replace(earlier, report=await _settled(self.door, outcome.report))
+            owed = self._note_the_look(request, outcome, earlier.report, named)
+            return self._judged(owed, outcome.superseded)
 
-        # Zones can share a device's one colour or mode, so a call can reach past those that it names.
-        targets = {zone.ref: (zone.target, zone.target_effect) for zone in earlier.zones}
-        named = {zone.ref for zone in reply.scoped.zones}
-        reached = [
-            zone
-            for zone in report.zones
-            if reply.selected is None
-            or zone.ref in named
-            or targets.get(zone.ref) != (zone.target, zone.target_effect)
-        ]
-        owed = self._note(reached, named=reply.selected is not None)
-        pairs = self.pairs(zone.ref for zone in owed)
-        moved = {"moved_this_turn": [way for way in DIRECTIONS if went(way, pairs) > 0]}
-        told = [zone for zone in reached if zone in owed or not zone.layout.ignored]
-        return replace(self._judged(reply, owed), state=as_data(moved | view(report, told)))
+        await self.read()
+        deeds = deeds_between(earlier, trace.situation)
+        trace.deeds += deeds
+        owed = trace.note(_retargeted(earlier.report, trace.report), named=False)
+        if outcome and isinstance(request, requests.Identify):
+            trace.remarks.append(outcome.message)
+            return Result(Ending.OK, outcome.message)
+        if owed:
+            return self._judged(owed)
+        return Result(Ending.OK if deeds else Ending.UNCHANGED, "the lights are as they were.")
 
-    def _note(self, zones: Sequence[ZoneReport], named: bool) -> list[ZoneReport]:
-        owed = answerable(zones, named)
-        self.addressed.update(zone.ref for zone in zones)
-        self.owed.update(zone.ref for zone in owed)
+    def _note_the_look(
+        self, request: Request, outcome: Outcome, earlier: Report, named: bool
+    ) -> list[ZoneReport]:
+        trace = self.trace
+        report, rule = trace.report, earlier.overlays.rule
+        # Zones can share a device's one colour or mode, so a request can reach past those that it names.
+        refs = {zone.ref for zone in (*outcome.scoped.zones, *_retargeted(earlier, report))}
+        owed = trace.note(
+            [zone for zone in report.zones if zone.ref in refs], named and bool(outcome.selected)
+        )
+        trace.reached.update(outcome.selected or refs)
+        trace.remarks += filter(None, [outcome.message])
+        trace.revisions += filter(None, [outcome.declared])
+        if rule and (report.overlays.rule is None or report.overlays.rule.key != rule.key):
+            trace.rules_set_aside.append(rule.key)
+        if (report.revision or 0) > (earlier.revision or 0) + bool(outcome.declared):
+            trace.mixed |= refs
+        if outcome.superseded and isinstance(request, requests.Apply):
+            trace.lost.add("palette")
         return owed
 
-    def _judged(self, reply: Outcome, owed: Sequence[ZoneReport]) -> Result:
-        confirmed = len(owed) - len(unconfirmed(owed))
+    async def _salvage(self, request: Request, earlier: Situation) -> None:
+        """There is no telling how far it got, so all that differs now is put down to it."""
+        trace = self.trace
+        await self.read()
+        trace.deeds += deeds_between(earlier, trace.situation)
+        if isinstance(request, ON_THE_LOOK):
+            trace.note(trace.report.zones, named=False)
+            if (revision := trace.report.revision) and revision != earlier.report.revision:
+                trace.revisions.append(revision)
+
+    def _judged(self, owed: Sequence[ZoneReport], superseded: bool = False) -> Result:
+        trace, confirmed = self.trace, len(owed) - len(unconfirmed(owed))
         count = f"OpenRGB reports {confirmed} of {counted(len(owed), 'zone')} as declared."
-        if self.report.protocol is None:
+        if trace.report.protocol is None:
             return Result(
                 Ending.FAILED, "OpenRGB cannot be reached. The scene is kept, but it is not applied."
             )
-        if reply.superseded:
+        if superseded:
             return Result(Ending.FAILED, "someone declared a newer scene before this one was confirmed.")
-        if self.only_unconfirmable:
+        if trace.only_unconfirmable:
             return Result(
                 Ending.PARTIAL, f"{count} The rest was sent, but cannot be confirmed. Do not retry."
             )
@@ -190,15 +205,28 @@ class Toolbox:
             return Result(Ending.FAILED, f"{count} It did not work.")
         if confirmed < len(owed):
             return Result(Ending.PARTIAL, f"{count} The rest did not work.")
-        if not any(differs(old, new) for old, new in self.pairs(zone.ref for zone in owed)):
+        if trace.stands_still:
+            return Result(Ending.PARTIAL, f"{count} But nothing moves.")
+        same_motion = trace.before.shown.motion is trace.left.shown.motion
+        if same_motion and not any(differs(*pair) for pair in trace.own.pairs(zone.ref for zone in owed)):
             return Result(Ending.UNCHANGED, f"{count} They look as they did before this turn.")
         return Result(Ending.OK, count)
 
-    async def _settled(self, report: Report) -> Report:
-        """Gives a fade or a write that is under way a moment to end."""
-        deadline = time.monotonic() + SETTLE_SECONDS
-        while report.in_state(State.APPLYING) and time.monotonic() < deadline:
-            await asyncio.sleep(0.03)
-            report = (await self.door.ask(requests.Status())).report
-        self.report = report.held_still()
-        return self.report
+
+def _retargeted(old: Report, new: Report) -> list[ZoneReport]:
+    targets = {zone.ref: (zone.target, zone.target_effect) for zone in old.zones}
+    return [zone for zone in new.zones if targets.get(zone.ref) != (zone.target, zone.target_effect)]
+
+
+async def _survey(door: Door) -> Situation:
+    situation = await door.ask(requests.Survey())
+    return replace(situation, report=await _settled(door, situation.report))
+
+
+async def _settled(door: Door, report: Report) -> Report:
+    """Gives a fade or a write that is under way a moment to end."""
+    deadline = time.monotonic() + SETTLE_SECONDS
+    while report.in_state(State.APPLYING) and time.monotonic() < deadline:
+        await asyncio.sleep(0.03)
+        report = (await door.ask(requests.Status())).report
+    return report.held_still()

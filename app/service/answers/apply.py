@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +47,11 @@ class Origin(NamedTuple):
     remark: str = ""
 
 
+class Step(NamedTuple):
+    change: Change
+    refs: Sequence[Ref]  # that it names
+
+
 class Applier:
     def __init__(
         self,
@@ -65,17 +71,15 @@ class Applier:
     async def apply(self, request: Apply) -> Outcome:
         _check(request)
         self._engine.roster.connect()  # while a picture is being read
-        if request.scene_step:
-            async with self._stepping:
-                origin = await self._next_scene(request)
-                refs = await self._readback.find()
-                change, remark = self._declare(request, origin, refs)
-        else:
-            origin = await self._origin(request)
+        async with self._stepping if request.scene_step else nullcontext():
+            origin = await (self._next_scene(request) if request.scene_step else self._origin(request))
             refs = await self._readback.find(request.change.zones)
-            change, remark = self._declare(request, origin, refs)
-        declared = self._scenes.current
-        outcome = await self._readback.confirmed(refs)
+            further = [Step(change, await self._readback.find(change.zones)) for change in request.then]
+            last = self._scenes.number
+            change, remark = self._declare(request, origin, refs, further)
+        declared, number = self._scenes.current, self._scenes.number
+        outcome = await self._readback.confirmed(_reach([Step(change, refs), *further]))
+        outcome = replace(outcome, declared=None if number == last else number)
         whole_scene = bool(request.scene or request.scene_step) or request.revision is not None
         if self._scenes.current is not declared and (whole_scene or self._overridden(origin, change, refs)):
             message = "A newer scene was declared before this one was confirmed."
@@ -137,7 +141,9 @@ class Applier:
                 return origin._replace(remark=" ".join([*passed_over, origin.remark]).strip())
         raise BadInput(" ".join(passed_over))
 
-    def _declare(self, request: Apply, origin: Origin, refs: Sequence[Ref]) -> tuple[Change, str]:
+    def _declare(
+        self, request: Apply, origin: Origin, refs: Sequence[Ref], further: Sequence[Step]
+    ) -> tuple[Change, str]:
         """Returns the change in absolute values, and a remark for the owner."""
         engine, scenes, change = self._engine, self._scenes, origin.change
         if request.toggle:
@@ -149,30 +155,35 @@ class Applier:
             scene = origin.look.over(scene)
         elif request.revision is not None:
             scene = scenes.brought_back(scenes.revision(request.revision))
-        displaced = overlays.rule if scene is not scenes.scene or overlays.give_way_to(change) else None
+        new_look = scene is not scenes.scene or any(map(overlays.give_way_to, (change, *request.then)))
+        displaced = overlays.rule if new_look else None
         if displaced:
             overlays = replace(overlays, rule=None)
         scene = self._edited(overlays, scene, change, refs, origin.source)
         if request.brightness_step is not None:
             scene, change = self._stepped(overlays, scene, request.brightness_step, refs)
+        for step in further:
+            scene = self._edited(overlays, scene, step.change, step.refs)
+        steps = [Step(change, refs), *further]
 
         # Nothing above has changed anything, and nothing below refuses the request.
         if origin.reading and scene.follows:
             self._automations.follower(scene.follows).mark_as_taken(origin.reading)
-        scenes.declare(scene, request.author, devices_of(refs) or None)
+        scenes.declare(scene, request.author, devices_of(_reach(steps)) or None)
         if displaced:
             scenes.set_rules_aside(scenes.rules)
-        all_off = change.power is False and not refs
-        engine.take_back(engine.look.theirs if all_off else [ref.zone_id for ref in refs])
+        all_off = any(step.change.power is False and not step.refs for step in steps)
+        engine.take_back(
+            engine.look.theirs if all_off else [ref.zone_id for step in steps for ref in step.refs]
+        )
+        new_palette = not refs and bool(change.colours or (origin.look and origin.look.built_in))
         remarks = [
             origin.remark,
             f"The rule {displaced.name} is set aside until it next begins." if displaced else "",
-            *self._on_overlays(change),
-            *self._on_the_look(
-                new_palette=not refs and bool(change.colours or (origin.look and origin.look.built_in))
-            ),
+            *(remark for step in steps for remark in self._on_overlays(step.change)),
+            *self._on_the_look(tell_of_own_choices=new_palette and request.hints),
         ]
-        return change, " ".join(filter(None, remarks))
+        return change, " ".join(filter(None, dict.fromkeys(remarks)))
 
     def _edited(
         self,
@@ -208,10 +219,10 @@ class Applier:
             remarks.append(f"{overlays.rule.describe()}.")
         return remarks
 
-    def _on_the_look(self, new_palette: bool) -> list[str]:
+    def _on_the_look(self, tell_of_own_choices: bool) -> list[str]:
         scene, remarks = self._engine.look.scene, []
         own = [choice for choice in scene.zones.values() if choice.stands_alone or choice.keys]
-        if new_palette and own:
+        if tell_of_own_choices and own:
             remarks.append(f"Own choices stay for {counted(len(own), 'zone')}; --follow drops them.")
         if scene.motion is not Motion.NONE and scene.power:
             remarks.append(self._automations.the(Animator).why_still)
@@ -228,6 +239,13 @@ class Applier:
             return not self._edited(self._scenes.overlays, scene, change, refs, scene.source).same_look(scene)
         except BadInput:  # the palette no longer has the colour that it picked
             return True
+
+
+def _reach(steps: Sequence[Step]) -> list[Ref]:
+    """The zones and parts that they name; or none, if any is for the whole PC."""
+    if not all(step.refs for step in steps):
+        return []
+    return list(dict.fromkeys(ref for step in steps for ref in step.refs))
 
 
 def _check(request: Apply) -> None:

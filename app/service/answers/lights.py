@@ -1,12 +1,14 @@
 """Reading, restoring, undoing and pausing."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import assert_never
 
 from msgspec.structs import replace
 
 from app.automations.drift import DriftWatch
 from app.automations.registry import Automations
+from app.automations.rules import RuleKeeper
 from app.engine.engine import Engine
 from app.engine.policy import Cause
 from app.engine.scenes import SceneKeeper
@@ -15,7 +17,7 @@ from app.lighting.select import devices_of
 from app.service import requests
 from app.service.answers.apply import Applier
 from app.service.answers.readback import Readback
-from app.service.replies import Done, Outcome
+from app.service.replies import Done, Outcome, Situation
 
 
 class LightsAnswers:
@@ -31,17 +33,21 @@ class LightsAnswers:
         self._engine, self._scenes, self._applier = engine, scenes, applier
         self._automations, self._readback = automations, readback
 
-    async def answer(self, request: requests.LightsRequest) -> Outcome | Done:
+    async def answer(self, request: requests.LightsRequest) -> Outcome | Situation | Done:
         engine, readback = self._engine, self._readback
         match request:
             case requests.Status(zones):
                 return await readback.read(await readback.find(zones))
+            case requests.Survey():
+                return await self._survey()
             case requests.Apply():
                 return await self._applier.apply(request)
             case requests.Undo(author):
                 return await self._retrace(self._scenes.undo, author)
             case requests.Redo(author):
                 return await self._retrace(self._scenes.redo, author)
+            case requests.Revert(revisions, rules, author):
+                return await self._retrace(partial(self._scenes.revert, revisions, rules), author)
             case requests.Restore(zones, resend):
                 refs = await readback.find(zones)
                 engine.enqueue(Cause.RESEND if resend else Cause.REQUEST, devices_of(refs) or None)
@@ -61,15 +67,31 @@ class LightsAnswers:
                 return Done()
         assert_never(request)
 
+    async def _survey(self) -> Situation:
+        outcome = await self._readback.read(await self._readback.find())
+        keeper = self._automations.the(RuleKeeper)
+        return Situation(
+            report=outcome.report,
+            rig=self._engine.rig.value,
+            scenes=keeper.means.library.known(),
+            rules=keeper.rules,
+            resident=self._engine.resident,
+            night=keeper.settings.night,
+            idle_minutes=keeper.settings.sleep.off_after_idle_minutes,
+        )
+
     async def _retrace(self, step: Callable[[str], None], author: str) -> Outcome:
         await self._readback.find()
-        shown = self._engine.look.scene
+        shown, last = self._engine.look.scene, self._scenes.number
         step(author)
+        declared = None if self._scenes.number == last else self._scenes.number
         rule = self._scenes.overlays.rule
         hidden = (
-            f"That does not show yet. {rule.describe()}." if rule and self._engine.look.scene == shown else ""
+            f"That does not show yet. {rule.describe()}."
+            if rule and declared and self._engine.look.scene == shown
+            else ""
         )
-        return replace(await self._readback.confirmed(), message=hidden)
+        return replace(await self._readback.confirmed(), message=hidden, declared=declared)
 
     async def _keep_theirs(self, names: Sequence[str]) -> Outcome:
         outcome = await self._readback.read(await self._readback.find_whole(names))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from app.lighting.wording import colour_words
 from app.service.replies import Past
 from app.service.requests import Apply, History
 from app.service.snapshot import Snapshot
@@ -13,7 +14,6 @@ from app.ui.actions import Actions
 from app.ui.pages.refresher import Refresher
 from app.ui.widgets.basic import STRETCH, button, column, label, named, row
 from app.ui.widgets.plain_text import tooltip
-from app.ui.wording import colour_words
 
 PAGE = 100
 DETAIL = 2

@@ -1,9 +1,9 @@
 """Zones and colours in an owner's words."""
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.report import Layout, Report, State, ZoneReport, counted
 
 KINDS = {
     "ram": "RAM",
@@ -46,7 +46,29 @@ def _in_a_sentence(zone: ZoneReport, among: Sequence[ZoneReport], report: Report
     # What a board's header lights is rarely the board.
     if layout.kind in KINDS and (all_of_them or not (layout.facts.name or layout.kind == "motherboard")):
         return KINDS[layout.kind]
-    return layout.title.lower() if layout.facts.name and layout.title[1:].islower() else layout.title
+    return _lowered(layout.title) if layout.facts.name else layout.title
+
+
+def exact_names(zones: Sequence[ZoneReport], report: Report) -> list[str]:
+    """The fewest names that mean these zones and no other that is in use: "RAM" is all of the RAM."""
+    wanted = {zone.ref for zone in zones}
+    in_use = [zone for zone in report.zones if zone.state not in (State.UNMANAGED, State.EMPTY)]
+
+    def name(layout: Layout) -> str:
+        of_its_kind = {zone.ref for zone in in_use if zone.layout.kind == layout.kind}
+        of_its_group = {zone.ref for zone in in_use if zone.layout.facts.group == layout.facts.group}
+        if layout.facts.group and len(of_its_group) > 1 and of_its_group <= wanted:
+            return _lowered(layout.facts.group)
+        kind_says_it = not layout.facts.name or (len(of_its_kind) > 1 and layout.kind != "motherboard")
+        if layout.kind in KINDS and kind_says_it and of_its_kind and of_its_kind <= wanted:
+            return KINDS[layout.kind]
+        return _lowered(layout.title) if layout.facts.name else layout.title
+
+    return list(dict.fromkeys(name(zone.layout) for zone in zones))
+
+
+def _lowered(name: str) -> str:
+    return name.lower() if name[1:].islower() else name
 
 
 def colour_word(colour: str) -> str:
@@ -62,5 +84,10 @@ def colour_word(colour: str) -> str:
 
 
 def colour_words(colours: Sequence[str]) -> str:
-    words = list(dict.fromkeys(map(colour_word, colours)))
+    return joined(map(colour_word, colours))
+
+
+def joined(names: Iterable[str]) -> str:
+    """Such as "red, green and blue", with each name once."""
+    words = list(dict.fromkeys(names))
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
