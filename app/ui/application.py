@@ -8,7 +8,6 @@ from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import qasync
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
@@ -16,11 +15,13 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from app.bundled import resource
 from app.desktop.display import watch_tray_host
 from app.desktop.notifications import native_notifier
+from app.desktop.qt_loop import QtLoop
 from app.desktop.session import Session
 from app.desktop.signals import on_quit_signal
 from app.service.facade import Facade, Resident
 from app.ui.actions import Actions
-from app.ui.tray.menu import Tray, TrayNotifier
+from app.ui.tray.menu import Tray
+from app.ui.tray.notifier import TrayNotifier
 from app.ui.widgets import theme
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def run(open_service: OpenService, at_login: bool) -> None:
     application.setDesktopFileName("holdlight")
     application.setQuitOnLastWindowClosed(False)
     QPixmapCache.setCacheLimit(PIXMAP_KIB)
-    loop = qasync.QEventLoop(application)
+    loop = QtLoop(application)
     asyncio.set_event_loop(loop)
     with loop:
         main = loop.create_task(_main(open_service, at_login))
@@ -78,6 +79,7 @@ class Shell:
         self._quit, self._summonses = quit, 0
         self.actions = Actions(service)
         self.tray = Tray(self.actions, self.open_window, quit)
+        self.tray.alert_clicked.connect(self.show_drift)
         service.subscribe(self._answer_summons)
         self.actions.failed.connect(lambda text: self.open_window() if text else None)
 
@@ -92,7 +94,7 @@ class Shell:
     async def start(self, start_service: Callable[[Session], Awaitable[None]], at_login: bool) -> None:
         await asyncio.sleep(ICON_SECONDS)
         self.actions.tasks.start("tray host", watch_tray_host(self.tray.appear))
-        await start_service(Session(native_notifier(self.open_window) or TrayNotifier(self.tray), at_login))
+        await start_service(Session(native_notifier(self.show_drift) or TrayNotifier(self.tray), at_login))
         self.window.ensurePolished()  # so that the first click finds it ready
         if at_login:
             for _ in range(PANEL_SECONDS):
@@ -103,6 +105,9 @@ class Shell:
 
     def open_window(self) -> None:
         self.window.present()
+
+    def show_drift(self) -> None:
+        self.window.present(on_zones=True)
 
     def hide(self) -> None:
         self.tray.icon.hide()

@@ -121,7 +121,11 @@ class Window(QWidget):
         self._side.take_turns(self._is_low)
         self._draw_soon()
 
-    def present(self) -> None:
+    def present(self, *, on_zones: bool = False) -> None:
+        if on_zones:
+            self.tabs.setCurrentWidget(self.zone_stack)
+            if self.zone_stack.currentWidget() is not self.prompt:  # a set-up under way is not thrown away
+                self._show_list()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()

@@ -3,10 +3,10 @@
 import sys
 
 import pytest
-import qasync
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from app.desktop.qt_loop import QtLoop
 from app.ui.widgets import theme
 from tests.support.own_processes import only_own_processes
 
@@ -24,7 +24,7 @@ def application():
 
 def qt_loop(kept=[]):  # noqa: B006
     """Old loops are kept: Qt crashes if another thread's garbage collection takes one that has timers."""
-    kept.append(qasync.QEventLoop(application()))
+    kept.append(QtLoop(application()))
     return kept[-1]
 
 

@@ -1,10 +1,10 @@
 """The tray icon and its menu."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from app.errors import HoldlightError
 from app.lighting.report import State
 from app.service.requests import KeepTheirs, NotNow, Pause, Restore, Snooze
 from app.ui.actions import Actions
@@ -14,8 +14,11 @@ from app.ui.widgets.plain_text import literal
 from app.ui.widgets.scene_menu import SceneMenu
 
 
-class Tray:
+class Tray(QObject):
+    alert_clicked = Signal()  # the notification, or the icon while it has the warning badge
+
     def __init__(self, actions: Actions, open_window: Callable[[], None], quit: Callable[[], None]) -> None:
+        super().__init__()
         self._actions = actions
         self._open_window = open_window
         self._drawn: object = None
@@ -48,7 +51,7 @@ class Tray:
         self.icon, self._drawn = QSystemTrayIcon(), None
         self.icon.setContextMenu(self.menu)
         self.icon.activated.connect(self._activated)
-        self.icon.messageClicked.connect(self._open_window)
+        self.icon.messageClicked.connect(self.alert_clicked)
         self._update()
         self.icon.show()
 
@@ -57,7 +60,11 @@ class Tray:
         return bool(self._actions.now.report.restorable)
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason != QSystemTrayIcon.ActivationReason.Context:
+        if reason == QSystemTrayIcon.ActivationReason.Context:
+            return
+        if self._actions.now.report.alarming:
+            self.alert_clicked.emit()
+        else:
             self._open_window()
 
     def _update(self) -> None:
@@ -86,24 +93,3 @@ class Tray:
         self._snooze.setText(
             "End the snooze" if self._actions.now.snoozed else "Snooze notifications for an hour"
         )
-
-
-class TrayNotifier:
-    """For Windows and macOS. These notifications cannot be replaced, so an episode gets one."""
-
-    def __init__(self, tray: Tray) -> None:
-        self._tray = tray
-        self._shown = False
-
-    async def show(self, title: str, body: str, actions: Mapping[str, Callable[[], None]]) -> None:
-        if not QSystemTrayIcon.supportsMessages():
-            raise HoldlightError("This desktop's tray cannot show notifications.")
-        if not self._shown:
-            self._shown = True
-            self._tray.icon.showMessage(title, body, QSystemTrayIcon.MessageIcon.Warning)
-
-    async def withdraw(self) -> None:
-        self._shown = False
-
-    async def close(self) -> None:
-        await self.withdraw()
