@@ -51,7 +51,7 @@ async def test_a_write_that_was_lost_is_not_forgotten_with_a_killed_command():
     assert "may have been lost" in status.out
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("interruption", ["SIGINT", "SIGTERM", "SIGHUP"])
 async def test_an_interrupted_identify_puts_the_size_and_the_scene_back(interruption):
     machine = board()
     async with simulated([machine]) as simulator:
@@ -60,9 +60,9 @@ async def test_an_interrupted_identify_puts_the_size_and_the_scene_back(interrup
         words = ("env", "--default-signal", HOLDLIGHT, "zone", "motherboard", "--identify")
         with running(*words) as process:
             await until(lambda: machine.reported.zones[3].size and light(machine, "LED_C") != RED)
-            process.send_signal(interruption)
+            process.send_signal(signal.Signals[interruption])
             await until(lambda: process.poll() is not None)
-    assert process.returncode in (130, -interruption)
+    assert process.returncode in (130, -signal.Signals[interruption])
     assert ([zone.size for zone in machine.reported.zones[:4]], all_show([machine], RED)) == ([0] * 4, True)
 
 

@@ -4,7 +4,7 @@ import subprocess
 
 from app.desktop.wallpaper import follow_wallpaper
 from tests.support.desktop import background
-from tests.support.system import running, until
+from tests.support.system import need, running, until
 
 
 def write(path, text="picture"):
@@ -14,6 +14,7 @@ def write(path, text="picture"):
 
 
 def fake_program(home, name, script):
+    need("sh")
     path = write(home / "bin" / name, f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
     os.environ["PATH"] = f"{path.parent}{os.pathsep}{os.environ['PATH']}"
@@ -23,6 +24,7 @@ def fake_program(home, name, script):
 @contextlib.contextmanager
 def daemon(home, name, *arguments):
     """A Wayland session's process with that name and those arguments, which only waits."""
+    need("sh")
     os.environ["WAYLAND_DISPLAY"] = "wayland-1"
     program = write(home / "daemons" / name, "#!/bin/sh\necho\nread line\n")
     program.chmod(0o755)

@@ -3,10 +3,12 @@
 import asyncio
 import contextlib
 import os
-import signal
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
+
+import psutil
 
 from app.desktop.places import find_places
 from app.service.local_socket import address_file
@@ -17,10 +19,11 @@ from tests.support.system import running, until
 @contextlib.contextmanager
 def started(*words, **options):
     """Yields the process. Unless the options redirect it, its `said()` gives all that it has printed."""
-    with tempfile.NamedTemporaryFile("a") as output:
+    log = Path(tempfile.mkdtemp(dir=Path.home()), "output")
+    with log.open("a") as output:
         options = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output, **options}
         with running(HOLDLIGHT, *words, **options) as process:
-            process.said = Path(output.name).read_text
+            process.said = log.read_text
             yield process
 
 
@@ -37,11 +40,14 @@ async def ended(process, timeout=30):
 
 @contextlib.contextmanager
 def suspended(process):
-    process.send_signal(signal.SIGSTOP)
+    frozen = psutil.Process(process.pid)
+    if sys.platform == "win32":
+        frozen = frozen.children()[0]  # the command is only a launcher
+    frozen.suspend()
     try:
         yield
     finally:
-        process.send_signal(signal.SIGCONT)
+        frozen.resume()
 
 
 def with_code(home, code):

@@ -6,6 +6,7 @@ import os
 import random
 import socket
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -18,12 +19,15 @@ from tests.support.system import free_port, need, running
 # Found now, before any test moves the home folder.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 LAUNCHER = Path(os.environ.get("HOLDLIGHT_TEST_OPENRGB") or CACHE / "openrgb-1.0/bin/openrgb")
+RELAY = os.environ.get("HOLDLIGHT_TEST_RELAY")  # under Wine, the way to the host's OpenRGB
 KEYBOARD = {"type": "keyboard", "keyboard": True, "single": False, "linear": False}
 HUB = {"type": "argb", "name": "Hub", "resizable": True, "single": False, "linear": False}
 
 
 def openrgb_command():
     """OpenRGB cannot be told to detect no hardware, so bubblewrap hides all of it."""
+    if RELAY:
+        return [sys.executable, str(Path(__file__).parents[1] / "wine/openrgb.py"), RELAY]
     if not LAUNCHER.exists():
         pytest.skip("needs OpenRGB 1.0 (scripts/install-openrgb)")
     return [

@@ -8,6 +8,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 
 import pytest
@@ -34,11 +35,18 @@ def running(*command, **options):
         try:
             yield process
         finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGTERM)
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(3)
-                os.killpg(process.pid, signal.SIGKILL)
+            _end(process)
+
+
+def _end(process):
+    if sys.platform == "win32":
+        process.kill()  # a command's launcher takes its children with it
+        return
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGTERM)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(3)
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 @contextlib.contextmanager
@@ -82,6 +90,7 @@ def private_environment(home):
     runtime = home / "run"
     runtime.mkdir(mode=0o700, parents=True, exist_ok=True)
     return {name: value for name, value in os.environ.items() if name in kept} | {
+        **(_windows_folders(home) if sys.platform == "win32" else {}),
         "HOME": str(home),
         "XDG_CONFIG_HOME": str(home / ".config"),
         "XDG_DATA_HOME": str(home / ".local/share"),
@@ -93,4 +102,18 @@ def private_environment(home):
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         "HOLDLIGHT_SERVER": "127.0.0.1:9",
         "ANTHROPIC_BASE_URL": "http://127.0.0.1:9",
+    }
+
+
+def _windows_folders(home):
+    """platformdirs asks Windows, not the usual variables, so it has overrides of its own."""
+    roaming, local = str(home / "AppData/Roaming"), str(home / "AppData/Local")
+    return {
+        "USERPROFILE": str(home),
+        "USERNAME": "owner",
+        "TEMP": str(home / "run"),
+        "APPDATA": roaming,
+        "LOCALAPPDATA": local,
+        "WIN_PD_OVERRIDE_APPDATA": roaming,
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": local,
     }
