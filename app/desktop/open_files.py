@@ -29,6 +29,23 @@ if sys.platform == "linux":
         kinds = (mount.partition(" - ")[2] for mount in mounts if mount.split()[2] == number)
         return any(kind.startswith(("nfs", "cifs", "smb")) for kind in kinds)
 
+elif sys.platform == "win32":
+    import ctypes
+    from ctypes import wintypes
+
+    GENERIC_READ, SHARE_ALL_BUT_WRITING, OPEN_EXISTING, SHARING_VIOLATION = 0x80000000, 0x5, 3, 32
+    kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
+    kernel32.CreateFileW.restype = ctypes.c_ssize_t
+
+    def open_for_writing(path: Path) -> bool:
+        """Windows will not open it on condition that nobody writes, while somebody does."""
+        access = wintypes.DWORD(GENERIC_READ)
+        handle = kernel32.CreateFileW(str(path), access, SHARE_ALL_BUT_WRITING, None, OPEN_EXISTING, 0, None)
+        if handle == -1:
+            return ctypes.get_last_error() == SHARING_VIOLATION
+        kernel32.CloseHandle(wintypes.HANDLE(handle))
+        return False
+
 else:
 
     def open_for_writing(path: Path) -> bool:

@@ -27,7 +27,7 @@ def read_finished(path: Path, known: str, every_key_counts: bool) -> str | None:
         return None
     if open_for_writing(path) or read_text(path) != text:
         raise StillSaving(path)
-    # Some programs close the file between pieces, and only Linux tells of one that has it open.
+    # Some programs close the file between pieces, and macOS does not tell of one that has it open.
     if text != known and _is_fresh(path):
         cut_short = known.startswith(text) and known[len(text) :].strip()
         if cut_short or (every_key_counts and _loses_keys(known, text)):

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from pathlib import Path
 
 from app.errors import BadInput
@@ -72,9 +73,10 @@ def _rename(scratch: Path, path: Path, data: bytes) -> None:
     try:
         scratch.replace(path)
     except OSError as problem:
-        if problem.errno != errno.EBUSY:
+        # It is mounted by itself, as in a container; or on Windows something is reading it.
+        if problem.errno != (errno.EACCES if sys.platform == "win32" else errno.EBUSY) or not path.exists():
             raise
-        _overwrite(path, data)  # the file is mounted by itself, as in a container
+        _overwrite(path, data)
 
 
 def _overwrite(path: Path, data: bytes) -> None:
