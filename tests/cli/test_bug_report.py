@@ -1,6 +1,8 @@
 """`doctor --report` tells all that a bug report needs, and nothing of its sender."""
 
 import os
+import platform
+import sys
 
 import pytest
 
@@ -35,7 +37,7 @@ async def test_it_describes_everything_and_masks_what_is_private(pc, home):
     for told in (
         "Python: 3.",
         "Qt: 6.",
-        "KDE",
+        "KDE" if sys.platform == "linux" else platform.system(),
         "protocol=6",
         "HAS_PER_LED_COLOR",
         "ARGB_V2_1",

@@ -48,7 +48,7 @@ async def test_bad_input_exits_2_names_the_nearest_and_changes_nothing(rig, home
         (["apply", ""], "empty"),
         (["apply", "--revision", "9" * 30], "revision"),
         (["apply", *["blue"] * 17], "at most 16"),
-        (["apply", "b" * 100_000], "limit"),
+        (["apply", "b" * 30_000], "limit"),
         (["zone", "ram", "--name", "Both"], "ene-dram-2/DRAM"),
         (["zone", "keyboard", "--forget"], "still lists"),
         (["--server", "nowhere:x", "status"], "HOST:PORT"),
@@ -190,8 +190,8 @@ async def test_the_local_socket_survives_rubbish(rig, home):
                 while (answer := connection.recv_bytes()) in (BEGUN, ALIVE):
                     pass
                 assert answer.startswith(b'{"reply"')
-        with Client(address) as oversized, pytest.raises(EOFError):
-            os.write(oversized.fileno(), (MAX_REQUEST + 1).to_bytes(4))
+        with Client(address) as oversized, pytest.raises((EOFError, ConnectionError)):
+            oversized.send_bytes(bytes(MAX_REQUEST + 1))
             oversized.recv_bytes()
 
     async with watching(home / "log", "watch"):

@@ -34,7 +34,8 @@ def fail_everywhere(*_):
         QTimer.singleShot(0, lambda: fail("a slot"))
 
 pictures.picture_of = picture_of
-signal.signal(signal.SIGUSR1, fail_everywhere)
+if sys.platform != "win32":
+    signal.signal(signal.SIGUSR1, fail_everywhere)
 """
 
 
@@ -72,7 +73,7 @@ async def test_a_command_logs_only_when_it_has_something_to_say(ram, home, buggy
     assert "Traceback" in find_places(demo=True).log.read_text()
     assert not find_places().logs.exists()
     await holdlight("uninstall")
-    assert not list((home / ".local/state").iterdir())
+    assert not [*home.glob(".local/state/*"), *home.rglob("*.log")]
 
 
 async def test_processes_that_write_at_once_rotate_it_and_keep_entries_whole(home):

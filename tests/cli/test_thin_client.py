@@ -11,6 +11,7 @@ from app.cli.parser import build_parser
 from app.cli.thin_client import QUICK_COMMANDS, is_quick
 from tests.support.processes import resident
 from tests.support.product import BLUE, HOLDLIGHT, all_show, holdlight
+from tests.support.system import need
 
 
 async def on_a_terminal(*words):
@@ -20,6 +21,7 @@ async def on_a_terminal(*words):
 
 
 async def test_it_prints_the_same_as_alone_and_loads_no_grammar(ram, home, monkeypatch):
+    need("script")
     os.environ.update(TERM="xterm-256color", COLORTERM="truecolor")
     await holdlight("apply", "red")
 

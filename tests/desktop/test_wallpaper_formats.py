@@ -152,7 +152,8 @@ async def test_a_bad_record_is_a_problem(home, record, text, problem):
     assert problem in (await current_wallpaper()).problem
 
 
-async def test_windows_copies(home):
+async def test_windows_copies(home, monkeypatch):
+    monkeypatch.setattr(Lookup, "registry_value", lambda *_: "picture.jpg")
     os.environ["APPDATA"] = str(home)
     names = ("TranscodedWallpaper", "Transcoded_000", "Transcoded_001")
     main, _, second = (write(home / "Microsoft/Windows/Themes" / name) for name in names)

@@ -12,7 +12,7 @@ from app.hardware.link import Link
 from app.hardware.packets import sized
 from app.hardware.profile_file import BINARY_HEADER, LARGEST_BYTES, read_profile
 from app.hardware.simulator.encode import describe
-from tests.support.real_server import HUB, KEYBOARD, openrgb_command, stick
+from tests.support.real_server import HUB, KEYBOARD, openrgb_command, stick, usual_folder
 
 STICK = {"name": "RAM", "zones": [{"name": "DRAM", "leds_count": 2}], "colors": [0x0000FF, 0xFF8000]}
 
@@ -36,7 +36,7 @@ def no_system_service(home, monkeypatch):
 
 
 async def test_a_profile_that_openrgb_saved_holds_its_devices_and_colours(openrgb, home):
-    openrgb.folder = home / ".config/OpenRGB"
+    openrgb.folder = usual_folder(home)
     openrgb.configure([stick(0x70), stick(0x71)], [KEYBOARD, HUB])
     look = ["--color", "102030,C08040", "--save-profile", "Café: red!"]
     subprocess.run([*openrgb_command(), "--noautoconnect", "--config", openrgb.folder, *look], check=True)

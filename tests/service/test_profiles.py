@@ -25,7 +25,7 @@ from tests.support.product import (
     simulated,
     sticks,
 )
-from tests.support.real_server import stick
+from tests.support.real_server import stick, usual_folder
 from tests.support.system import until
 
 
@@ -183,7 +183,7 @@ async def test_what_openrgb_shows_comes_back_led_for_led_and_can_be_dimmed(pc):
 
 
 async def test_a_profile_of_the_real_openrgb_becomes_a_scene(openrgb, home):
-    openrgb.folder = home / ".config/OpenRGB"
+    openrgb.folder = usual_folder(home)
     openrgb.configure([stick(0x70), stick(0x71)]).save_profile("Old look", "0000C8,FF8000", "00FF10")
     theirs = [b"\0\0\xc8" + b"\xff\x80\0" * 7, b"\0\xff\x10" * 8]
     async with serving(openrgb.start()) as service:

@@ -4,8 +4,10 @@ import contextlib
 import os
 import shutil
 import subprocess
+import sys
 import time
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -20,7 +22,7 @@ from app.lighting.rules import Rule
 from app.service.requests import Apply, DeleteRule, NotNow, Pause, SaveRule, SaveScene, Undo
 from app.storage.rules import read_rules
 from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light, serving, simulated, sticks
-from tests.support.system import until
+from tests.support.system import need, until
 
 BEDTIME = Rule(off=True, start="23:00", end="07:00")
 WORK = Rule(scene="Red", start="9:00", end="5pm", days=("weekdays",))
@@ -48,7 +50,9 @@ async def pc(clock):
 
 @contextlib.contextmanager
 def program(home, name):
-    with subprocess.Popen([shutil.copy(shutil.which("cat"), home / name)], stdin=subprocess.PIPE) as process:
+    waiting = Path(need("cmd" if sys.platform == "win32" else "cat"))
+    copy = shutil.copy(waiting, home / f"{name}{waiting.suffix}")
+    with subprocess.Popen([copy], stdin=subprocess.PIPE) as process:
         yield process
 
 
@@ -202,7 +206,7 @@ async def test_the_rule_that_began_last_is_on_top_and_a_program_ends_its_own(pc,
 
 
 async def test_a_launcher_that_turns_into_its_program_is_seen(home):
-    game, programs = shutil.copy(shutil.which("cat"), home / "the-game"), Programs()
+    game, programs = shutil.copy(need("cat", "sh"), home / "the-game"), Programs()
     with subprocess.Popen(["sh", "-c", 'read line; exec "$0"', game], stdin=subprocess.PIPE) as launcher:
         assert not programs.running(["the-game"])
         os.write(launcher.stdin.fileno(), b"\n")

@@ -47,7 +47,8 @@ def suspended(process):
     try:
         yield
     finally:
-        frozen.resume()
+        with contextlib.suppress(psutil.NoSuchProcess):  # the test may have killed it
+            frozen.resume()
 
 
 def with_code(home, code):

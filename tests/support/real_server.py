@@ -44,6 +44,11 @@ def openrgb_command():
     ]
 
 
+def usual_folder(home):
+    """Where OpenRGB keeps its settings and profiles."""
+    return home / ("AppData/Roaming" if sys.platform == "win32" else ".config") / "OpenRGB"
+
+
 def custom(name, kind, location, zones, serial=""):
     """`zones` maps a name to its number of LEDs, or to its least, most and initial number."""
     sizes = {zone: (leds,) * 3 if isinstance(leds, int) else leds for zone, leds in zones.items()}

@@ -1,7 +1,6 @@
 """The window, driven by clicks and keys, and judged by the simulator's physical LEDs."""
 
 import asyncio
-import os
 
 import pytest
 from PIL import Image
@@ -19,6 +18,7 @@ from app.storage.documents import read_document
 from app.storage.settings import Settings
 from app.ui.tray.menu import Tray
 from app.ui.widgets import theme
+from tests.desktop.helpers import fake_program
 from tests.support.product import (
     BLACK,
     BLUE,
@@ -157,11 +157,7 @@ async def test_empty_headers_are_marked_unused_in_one_step():
 
 @pytest.mark.usefixtures("own_processes")
 async def test_with_no_server_the_window_offers_to_start_one_or_change_the_address(home):
-    program = home / "bin" / "openrgb"
-    program.parent.mkdir()
-    program.write_text(f'#!/bin/sh\necho "$@" > {home}/started\n')
-    program.chmod(0o755)
-    os.environ["PATH"] = f"{program.parent}:{os.environ['PATH']}"
+    fake_program(home, "openrgb", f'echo "$@" > {home}/started')
     async with simulated([]) as gone:
         pass
     async with simulated(sticks(1)) as other, serving(gone) as service, window_on(service) as window:

@@ -14,9 +14,38 @@ LEFT_OUT = {
     "Windows has no terminal devices": ["cli/test_paused_reader.py"],
     "Windows has no such signals": [
         "cli/test_single_command.py::test_an_interrupted_identify_puts_the_size_and_the_scene_back",
+        "cli/test_log.py::test_every_error_of_the_running_app_*",
+        "cli/test_log.py::test_an_unwritable_log_*",
+        "cli/test_nothing_untrue.py::test_a_frozen_server_*",
+        "cli/test_waiting.py::test_a_signal_ends_the_wait_*",
+        "cli/test_waiting.py::test_a_command_and_an_mcp_call_give_up_*",
+        "agent/test_commands.py::test_ctrl_c_*",
+        "agent/test_commands.py::test_a_file_that_breaks_in_mid_turn_*",
+    ],
+    "Windows lets nobody delete an open file, and has a pipe for a socket": [
+        "cli/test_deleted_files.py",
+        "cli/test_nothing_untrue.py::test_the_running_apps_budget_*its folder removed?",
+    ],
+    "Windows takes its time zone from no variable or file": [
+        "cli/test_nothing_untrue.py::test_night_hours_follow_a_change_of_time_zone",
+        "service/test_rules.py::test_a_change_to_and_from_summer_time",
+    ],
+    "Windows has no file modes, and allows fewer file names": [
+        "ui/test_window.py::test_a_dropped_picture_is_applied_and_a_bad_one_*",
+        "cli/test_nothing_untrue.py::test_a_picture_whose_name_is_not_utf_8_*",
+        "storage/test_documents.py::test_a_rewrite_keeps_permissions_*",
+    ],
+    "Wine 10 makes no symbolic links": [
+        "desktop/test_files.py::test_links_are_followed_*",
+        "storage/test_documents.py::test_a_dangling_link_*",
+        "storage/test_documents.py::test_a_link_that_breaks_*",
     ],
     "it is about Linux's desktops, or macOS": [
+        "cli/test_commands.py::test_install_and_uninstall_*",
+        "hardware/test_profiles.py::test_profiles_are_found_wherever_*",
+        "service/test_profiles.py::test_accent_follows_the_desktop",
         "desktop/test_hotkeys.py",
+        "desktop/test_wallpaper_formats.py::test_swaybg_*",
         "desktop/test_wallpaper_real.py",
         "desktop/test_power.py::test_with_no_bus_*",
         "desktop/test_session.py::test_*_display*",

@@ -43,6 +43,7 @@ def main():
         os.environ.update(DISPLAY=display, HOLDLIGHT_TEST_RELAY=f"{relay.server_address[1]}:{SECRET}")
         os.environ["PYTHONUTF8"] = "1"  # for the tests' own files: the commands that they start go without
         os.environ["WINEDLLOVERRIDES"] = "mountmgr.sys="  # which makes each stat four times as slow
+        os.environ["QT_QPA_FONTDIR"] = "Z:/usr/share/fonts/truetype/dejavu"  # offscreen, Qt knows of none
         wine = ["scripts/wine", "--prefix", f"{folder}/prefix"]
         pytest = ["python", "-m", "pytest", "-p", "tests.wine.exceptions", "-p", "no:cacheprovider"]
         try:

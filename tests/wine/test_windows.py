@@ -4,13 +4,17 @@ import ctypes
 import os
 import subprocess
 import sys
+import uuid
 import winreg
 from ctypes import wintypes
 from pathlib import Path
 
+import pytest
+
 from app.desktop.accent import follow_accent
 from app.desktop.places import find_places
 from app.service.local_socket import address_file
+from app.storage.text_files import write_text
 from tests.desktop.helpers import following, write
 from tests.support.desktop import background
 from tests.support.processes import resident
@@ -45,6 +49,17 @@ with QtLoop(QCoreApplication([])) as loop:
 """
 
 
+@pytest.fixture(autouse=True)
+def own_registry():
+    """An empty key stands for the user's, in this process."""
+    override = ctypes.WinDLL("advapi32").RegOverridePredefKey
+    user = wintypes.HKEY(winreg.HKEY_CURRENT_USER)
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, rf"Software\HoldlightTests\{uuid.uuid4()}") as key:
+        assert override(user, wintypes.HKEY(int(key))) == 0
+        yield
+        override(user, None)
+
+
 def set_value(key, name, value):
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, key) as opened:
         kind = winreg.REG_DWORD if isinstance(value, int) else winreg.REG_SZ
@@ -54,6 +69,13 @@ def set_value(key, name, value):
 def test_the_loop_sleeps_until_there_is_input_and_stops_cleanly():
     done = subprocess.run([sys.executable, "-c", COUNT_WAITS], capture_output=True, text=True)
     assert (done.stdout.splitlines(), done.stderr) == (["True b'x'"] * 2, "")
+
+
+def test_a_file_is_saved_while_another_program_reads_it(home):
+    settings = write(home / "settings.toml", "a long old text")
+    with settings.open():  # as a virus scanner or the search index does
+        write_text(settings, "new")
+    assert settings.read_text() == "new"
 
 
 async def test_the_accent_colour_is_followed():
@@ -70,13 +92,10 @@ async def test_the_wallpaper_is_followed_from_a_picture_to_a_colour():
     picture = write(themes / "TranscodedWallpaper")
     set_value(r"Control Panel\Desktop", "WallPaper", "C:\\picture.jpg")
     set_value(r"Control Panel\Colors", "Background", "16 32 48")
-    try:
-        async with following() as seen:
-            await seen.shows(picture)
-            set_value(r"Control Panel\Desktop", "WallPaper", "")
-            await seen.shows("#102030")
-    finally:
+    async with following() as seen:
+        await seen.shows(picture)
         set_value(r"Control Panel\Desktop", "WallPaper", "")
+        await seen.shows("#102030")
 
 
 async def test_the_tray_app_takes_commands_over_its_pipe_and_opens_at_a_click_on_the_notification():
