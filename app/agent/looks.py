@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from colorsys import rgb_to_hsv
 from functools import lru_cache
-from math import dist
+from math import ceil, dist
 from statistics import fmean
 
 from msgspec import Struct
@@ -28,6 +28,7 @@ BLACK = "#000000"
 SAME_HUE, SAME_SATURATION, GREY = 27 / 360, 0.4, 0.2
 DISTINCT = 0.07  # in OKLab
 MOVED = 0.001
+MOST_MEASURED = 12  # LEDs of one zone
 MUCH_MORE_LIGHT = 0.2
 ORANGE = hue_of(to_light("#ff8000"))
 PURE, WASHED_OUT = 0.05, 0.1  # the most white in a pure colour, and the most that it may gain
@@ -143,7 +144,11 @@ def differs(old: ZoneReport | None, new: ZoneReport) -> bool:
 
 def swatches(zones: Iterable[ZoneReport], most: int) -> tuple[str, ...]:
     """The commonest colours that can be told apart, in the order in which they occur."""
-    counts = Counter(colour for zone in zones for colour in colours_of(zone))
+    counts = Counter[str]()
+    for zone in zones:
+        lights = {} if zone.reported_effect else _sample(zone.reported, zone.layout.calibration)
+        for light, count in lights.items():
+            counts[to_hex(light)] += count
     kept: list[str] = []
     for colour, _ in counts.most_common():
         if len(kept) < most and all(dist(_lab(colour), _lab(other)) > DISTINCT for other in kept):
@@ -278,9 +283,26 @@ def _only_scaled(first: bytes, second: bytes) -> bool:
 
 @lru_cache(maxsize=256)
 def _mean(measure: Measure, frame: bytes, calibration: Calibration) -> float | None:
-    leds = Counter(led for led in split_leds(frame) if any(led) or measure in (_peak, _lightness))
-    values = [measure(from_duty(led, calibration)) for led in leds]
-    return fmean(values, list(leds.values())) if values else None
+    lights = {
+        light: count
+        for light, count in _sample(frame, calibration).items()
+        if any(light) or measure in (_peak, _lightness)
+    }
+    return fmean(map(measure, lights), list(lights.values())) if lights else None
+
+
+@lru_cache(maxsize=256)
+def _sample(frame: bytes, calibration: Calibration) -> Counter[Triple]:
+    """The light of each LED, and how many give it. In a long zone, a lit LED stands for its neighbours."""
+    leds = split_leds(frame)
+    step = ceil(
+        len(leds) / MOST_MEASURED
+    )  # by length alone, so that two frames are measured at the same LEDs
+    runs = (leds[at : at + step] for at in range(0, len(leds), step or 1))
+    lights = Counter[Triple]()
+    for run in runs:
+        lights[from_duty(next(filter(any, run), run[0]), calibration)] += len(run)
+    return lights
 
 
 @lru_cache(maxsize=512)

@@ -131,7 +131,7 @@ def setting(*zones, **values):
             ["fans red", "kraken red", "board red", "off"],
             [setting("RAM", power=True)],
             [claim("on")],
-            "not on",
+            "Logo are off",
         ),
         (
             ["fans off"],

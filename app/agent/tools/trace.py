@@ -136,6 +136,8 @@ class Trace:
 
     def _lost_since(self) -> set[str]:
         left, now = self.left, self.report
+        if now is left:
+            return set()
         lost = differences(self.before.shown, left.shown) & differences(left.shown, now.shown)
         lit = [new for old, new in Comparison(left, now).pairs(self.altered) if not is_dark(old)]
         darkened = lit and all(is_dark(zone) and zone.state is State.IN_SYNC for zone in lit)

@@ -90,14 +90,14 @@ def _likeness(ref: Ref, area: ZoneReport, report: Report) -> object:
 
 def _zones(trace: Trace) -> list[str]:
     report, now = trace.report, trace.now.pieces(trace.owed)
-    own = trace.own.pieces(trace.owed)
+    own, overtaken = trace.own.pieces(trace.owed), trace.overtaken
     groups: dict[tuple[tuple[str, ...], object], dict[Ref, ZoneReport]] = {}
     altered = {ref for ref, pair in own.items() if differs(*pair)}
     for ref, (old, new) in now.items():
         if new.state is not State.IN_SYNC:
             continue
         if ref in altered:
-            ways = _ways(trace, ref, (old, new))
+            ways = (COLOURS,) if overtaken else _ways(trace, ref, (old, new))
         else:  # one that was so already still belongs to "everything is red"
             ways = (COLOURS,) if _looks_like_one_of(altered, ref, trace) else ()
         if ways:
@@ -131,7 +131,7 @@ def _is_pinned(report: Report, ref: Ref) -> bool:
 def _ways(trace: Trace, ref: Ref, pair: Pair) -> tuple[str, ...]:
     """How to tell of its change: by its colours, by the ways that its levels moved, or both."""
     (old, new), before, left = pair, trace.before.shown, trace.left.shown
-    if is_dark(new) or trace.overtaken:
+    if is_dark(new):
         return (COLOURS,)
     if is_dark(old):
         return (LIT_AGAIN, COLOURS)
