@@ -117,7 +117,9 @@ def _in_full(value: object) -> Any:
     """With the defaults, which encoding would leave out."""
     if isinstance(value, msgspec.Struct):
         value = asdict(value)
-    return {key: _in_full(each) for key, each in value.items()} if isinstance(value, dict) else value
+    if isinstance(value, dict):
+        return {key: _in_full(each) for key, each in value.items()}
+    return msgspec.to_builtins(value)  # a rule is as TOML gave it, with times and decimals
 
 
 def _log_tail(log: Path) -> list[str]:

@@ -23,6 +23,7 @@ UNITS = {
     "warmth": r"%$",
     "leds": r"leds?$",
     "refresh_seconds": r"(s|secs?|seconds?)$",
+    "off_after_idle_minutes": r"(m|mins?|minutes?)$",
     "daily_budget_usd": r"^\$|\$$|usd$",
     "input": r"^\$",
     "output": r"^\$",

@@ -64,7 +64,9 @@ async def test_with_a_broken_file_it_still_lists_the_devices_and_writes_nothing(
 
 
 async def test_with_openrgb_down_it_says_so():
+    find_places().config.mkdir(parents=True)
+    find_places().settings.write_text("[rules.Bedtime]\noff = true\nstart = 23:00:00\nend = 07:00:00\n")
     result = await holdlight("doctor", "--report")
-    assert result.status == 1
+    assert result.status == 1 and '"start": "23:00:00"' in result.out
     assert all(told in result.out for told in ("protocol=null", "problem: Server", "daily_budget_usd"))
     assert (await holdlight("--server", "nowhere:x", "doctor", "--report")).status == 1

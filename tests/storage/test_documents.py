@@ -175,6 +175,7 @@ async def test_a_pin_stays_with_its_stick_when_rig_toml_cannot_hold_the_keys(rig
         (Settings, "night = {start = '10:30pm', end = 7.15}", "night = {start = '22:30', end = '07:15'}"),
         (Settings, "night = {start = '24:00', end = '12am'}", "night = {start = '00:00', end = '00:00'}"),
         (Settings, "night = {brightness = '20 %', warmth = -5.0}", "night = {brightness = 20, warmth = -5}"),
+        (Settings, "sleep.off_after_idle_minutes = '10 min'", "sleep.off_after_idle_minutes = 10"),
         (Settings, "sleep = {off_on_lock = 'Yes', off_on_sleep = 0}", "sleep.off_on_lock = true"),
         (
             Settings,
