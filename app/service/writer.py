@@ -13,7 +13,7 @@ from app.errors import HoldlightError
 from app.service.envelopes import Envelope
 from app.service.patience import PULSE_SECONDS
 from app.service.replies import Launched, Reply
-from app.service.requests import Apply, Asks, Launch, R, Request, Undo
+from app.service.requests import Apply, Asks, Launch, R, Redo, Request, Undo
 from app.service.role import Role
 from app.service.turns import take_turn
 from app.storage.database import StorageError
@@ -75,12 +75,12 @@ async def resident_service(
 
             async def handle(envelope: Envelope, caller: Caller) -> Reply:
                 service.receive_from_outside(envelope.server)
-                if not isinstance(envelope.request, Apply | Undo):
+                if not _takes_its_turn(envelope.request):
                     await caller.begin()
                     return await service.ask(cast(Asks[Reply], envelope.request))
                 async with declaring:  # each gets the readback of its own scene, unless a device is slow
                     await caller.begin()
-                    answering = asyncio.create_task(service.ask(envelope.request))
+                    answering = asyncio.create_task(service.ask(cast(Asks[Reply], envelope.request)))
                     await asyncio.wait([answering], timeout=DECLARING_SECONDS)
                 return await answering
 
@@ -100,6 +100,13 @@ async def resident_service(
 def idle(places: Places) -> bool:
     """Whether no Holdlight is using these files."""
     return WriterLock(places).is_free()
+
+
+def _takes_its_turn(request: Request) -> bool:
+    """A held key repeats a toggle or a step to the next scene. In turn, each would be a write to flash."""
+    if isinstance(request, Apply):
+        return not (request.toggle or request.scene_step)
+    return isinstance(request, Undo | Redo)
 
 
 async def _take_over(places: Places, server: str, tray: bool) -> WriterLock:
