@@ -69,7 +69,6 @@ class Follower(Automation):
 
     def lose_sight(self, problem: str) -> None:
         self.reading, self.problem, self.live, self.detail = None, problem, False, problem
-        self.means.scenes.feeds.pop(self.feed, None)
         self.means.news.changed()
 
     def _follow(self, reading: Reading) -> bool:
@@ -79,11 +78,12 @@ class Follower(Automation):
             return False
         scenes.feeds[self.feed] = reading.palette
         taken = engine.journal.recall(self.feed, str, "")
-        if (
-            scenes.scene.follows is not self.feed
-            or reading.stamp == taken
-            or not engine.admits(Cause.AUTOMATIC)
-        ):
+        if scenes.scene.follows is not self.feed:
+            if taken not in ("", reading.stamp):  # Undo may take this one, and the other is then news again
+                with engine.journal.best_effort():
+                    engine.journal.forget(self.feed)
+            return False
+        if reading.stamp == taken or not engine.admits(Cause.AUTOMATIC):
             return False
         if is_new := not reading.was_stamped_by_0_1(taken):
             scenes.declare(scenes.fed(scenes.scene), self.author, cause=Cause.AUTOMATIC)

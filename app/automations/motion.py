@@ -42,7 +42,7 @@ class Animator(Automation):
         self._settings_changed.set()
 
     def jobs(self) -> list[Job]:
-        motion = self.means.scenes.scene.motion
+        motion = self.means.engine.look.scene.motion
         return [
             Job(
                 self.kind,

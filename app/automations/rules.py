@@ -65,7 +65,8 @@ class RuleKeeper(Clockwork):
         if not engine.resident:  # nothing would end a rule that a single command began
             return
         holding, before = self._holding(), scenes.overlays.rule
-        if holding and not scenes.scene.palette and not self._declare_what_is_there(cause):
+        begins = before is None and scenes.top_of(holding)
+        if begins and not scenes.scene.palette and not self._declare_what_is_there(cause):
             return
         if scenes.lay_rules(holding, cause):
             now = scenes.overlays.rule
@@ -102,10 +103,13 @@ class RuleKeeper(Clockwork):
         engine, own = self.means.engine, self.means.scenes.scene
         if not (engine.lanes and engine.admits(cause)):
             return False
-        there = captured({key: lane.device for key, lane in engine.lanes.items()}, engine.rig.value)
+        known = {key: lane.device for key, lane in engine.lanes.items() if not lane.device.is_blank}
+        there = captured(known, engine.rig.value)
         scene = replace(own, palette=there.palette, zones=there.zones | own.zones)
-        self.means.scenes.declare(scene, "a rule", cause=cause)
-        return True
+        with engine.journal.best_effort():
+            self.means.scenes.declare(scene, "a rule", cause=cause)
+            return True
+        return False
 
     def _look_again(self) -> None:
         """At what a rule's scene is made of."""

@@ -31,6 +31,7 @@ class SceneKeeper:
         self.current: Revision | None = None
         self._undone = Undone()
         self.overlays = Overlays()  # without any absence, which is the engine's
+        self.night: Night | None = None  # by the clock, which a pause may keep the overlays behind
         self.rules: tuple[RuleInForce, ...] = ()  # all whose conditions hold, the top one last
         self.set_aside = self._journal.recall(ASIDE_KEY, frozenset[str], frozenset())  # their keys
         self.feeds: dict[Feed, Palette] = {}  # the latest of each that is known
@@ -85,16 +86,19 @@ class SceneKeeper:
             self.current = revision
             self._show()
 
-    def lay_night(self, night: Night | None) -> bool:
-        """These two say whether that changed what is in force. During a pause nothing does."""
-        return self._lay(replace(self.overlays, night=night), Cause.AUTOMATIC)
+    def lay_night(self, night: Night | None, cause: Cause = Cause.AUTOMATIC) -> bool:
+        """These two say whether that changed what is in force. During a pause only a request does."""
+        self.night = night
+        return self._lay(replace(self.overlays, night=night), cause)
 
     def lay_rules(self, rules: tuple[RuleInForce, ...], cause: Cause = Cause.AUTOMATIC) -> bool:
         self.rules, before = rules, self.overlays.rule
-        top = next((rule for rule in reversed(rules) if rule.key not in self.set_aside), None)
-        if before and before.look is None and cause is Cause.AUTOMATIC and not self._engine.paused:
+        if before and before.darkens and cause is Cause.AUTOMATIC and not self._engine.paused:
             cause = Cause.RETURN  # our own darkness always ends
-        return self._lay(replace(self.overlays, rule=top), cause)
+        return self._lay(replace(self.overlays, rule=self.top_of(rules)), cause)
+
+    def top_of(self, rules: Sequence[RuleInForce]) -> RuleInForce | None:
+        return next((rule for rule in reversed(rules) if rule.key not in self.set_aside), None)
 
     def set_rules_aside(self, rules: Sequence[RuleInForce]) -> None:
         """Until each next begins."""

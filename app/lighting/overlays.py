@@ -28,6 +28,21 @@ class RuleInForce(Struct, frozen=True):
     lasts: str  # such as "until 07:00"
     look: NamedScene | None  # None is dark
 
+    @property
+    def darkens(self) -> bool:
+        """So does a scene that was saved with the lights off."""
+        return self.look is None or not self.look.scene.power
+
+    def takes(self, change: Change, own: Scene) -> bool:
+        """Whether a change ends with the rule: any to its scene while that shows, or a zone's in its dark."""
+        return own.power if self.look else bool(change.zones)
+
+    def was_edited_in(self, meanwhile: Meanwhile) -> bool:
+        """Edits are for one time that it applies, and for the scene that it had then."""
+        if meanwhile.rule != self.key or meanwhile.scene is None:
+            return False
+        return meanwhile.scene.name == (self.look.name if self.look else "")
+
     def describe(self) -> str:
         return f"{self.look.name if self.look else 'Lights off'} {self.lasts}, by the rule {self.name}"
 
@@ -55,7 +70,8 @@ class Overlays(Struct, frozen=True):
         """The owner's scene, or what a rule shows instead. No rule turns on lights that they turned off."""
         rule, edited = self.rule, self.meanwhile(own).scene
         if rule and rule.look is None:
-            return edited or own.switched(on=False)
+            dark = own.switched(on=False)
+            return replace(dark, zones=edited.zones) if edited else dark
         if rule is None or rule.look is None or not own.power:
             return own
         scene = rule.look.over(own)
@@ -83,7 +99,7 @@ class Overlays(Struct, frozen=True):
         kept = own.meanwhile or NOTHING_MEANWHILE
         if kept.night and not (self.night and self.night.key == kept.night):
             kept = Meanwhile(rule=kept.rule, scene=kept.scene)
-        if kept.rule and not (self.rule and self.rule.key == kept.rule):
+        if kept.rule and not (self.rule and self.rule.was_edited_in(kept)):
             kept = replace(kept, rule="", scene=None)
         return kept
 
@@ -94,7 +110,7 @@ class Overlays(Struct, frozen=True):
         """Whether a change is a new choice of look, for which rules are set aside."""
         if self.rule is None or change.zones:
             return False
-        return bool(change.colours or (change.power and self.rule.look is None))
+        return bool(change.colours or (change.power and self.rule.darkens))
 
     def edited(self, own: Scene, change: Change, edit: Callable[[Scene, Change], Scene]) -> Scene:
         """The owner's scene after a change, of which each overlay takes the part that is for its duration."""
@@ -105,13 +121,18 @@ class Overlays(Struct, frozen=True):
                 edit(own, change)  # refuses what is out of range
                 meanwhile = replace(meanwhile, night=self.night.key, **levels)
                 change = replace(change, **dict.fromkeys(levels))
-        if self.rule and change.power is not None and not change.zones:
-            own, change = edit(own, Change(power=change.power)), replace(change, power=None)
-        if self.rule is None or not (own.power if self.rule.look else change.zones):
+        rule = self.rule
+        if rule and not change.zones:
+            if rule.look is None and (change.power is False or change.follow):
+                meanwhile = replace(meanwhile, rule="", scene=None)  # the zones that were lit in its dark
+            if change.power is not None:
+                own, change = edit(own, Change(power=change.power)), replace(change, power=None)
+        if rule is None or not rule.takes(change, own):
             return _with(edit(own, change), meanwhile)
         before = replace(self.by_day(own), meanwhile=None)
         if (after := edit(before, change)) != before:
-            meanwhile = replace(meanwhile, rule=self.rule.key, scene=after)
+            kept = after if rule.look else Scene(power=False, zones=after.zones)
+            meanwhile = replace(meanwhile, rule=rule.key, scene=kept)
         return _with(own, meanwhile)
 
 

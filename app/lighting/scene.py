@@ -10,6 +10,7 @@ from app.errors import BadInput
 from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of
 from app.lighting.levels import NEUTRAL, Levels, Percent, Saturation, Warmth
 from app.lighting.refs import Ref
+from app.lighting.rig import folded
 from app.lighting.styles import USUAL_SPEED, Across, Motion
 
 MAX_COLOURS = 16
@@ -66,7 +67,7 @@ class Meanwhile(Struct, frozen=True, omit_defaults=True):
     brightness: Percent | None = None
     warmth: Warmth | None = None
     rule: str = ""  # the key of the rule that this scene is for
-    scene: "Scene | None" = None
+    scene: "Scene | None" = None  # under a rule's darkness, only its zones count
 
     def describe(self) -> list[str]:
         return [
@@ -153,6 +154,17 @@ class Scene(Struct, frozen=True):
         return replace(
             self, zones={renamed.get(id, id): own for id, own in zones.items()}, meanwhile=meanwhile
         )
+
+    def with_name(self, old: str, new: str) -> "Scene":
+        """After a saved scene was renamed."""
+        scene = self
+        if (meanwhile := self.meanwhile) and meanwhile.scene:
+            scene = replace(self, meanwhile=replace(meanwhile, scene=meanwhile.scene.with_name(old, new)))
+        if self.source.kind == "scene" and folded(self.source.name) == folded(old):
+            scene = replace(scene, source=Source("scene", new))
+        if self.chosen and folded(self.chosen.name) == folded(old):
+            scene = replace(scene, chosen=replace(self.chosen, name=new))
+        return scene
 
     def same_look(self, other: "Scene") -> bool:
         return (

@@ -151,6 +151,8 @@ class Applier:
             is_on = any(shown.in_force(ref).lit for ref in refs) if refs else shown.power
             change = replace(change, power=not is_on)
         scene, overlays = scenes.scene, scenes.overlays
+        if not refs:  # a pause may have outlasted the night, or held it back
+            overlays = replace(overlays, night=scenes.night)
         if origin.look:
             scene = origin.look.over(scene)
         elif request.revision is not None:
@@ -169,6 +171,8 @@ class Applier:
         # Nothing above has changed anything, and nothing below refuses the request.
         if origin.reading and scene.follows:
             self._automations.follower(scene.follows).mark_as_taken(origin.reading)
+        if not refs:
+            scenes.lay_night(scenes.night, Cause.REQUEST)
         scenes.declare(scene, request.author, devices_of(_reach(steps)) or None)
         if displaced:
             scenes.set_rules_aside(scenes.rules)
@@ -211,12 +215,13 @@ class Applier:
 
     def _on_overlays(self, change: Change) -> list[str]:
         overlays, own, remarks = self._scenes.overlays, self._scenes.scene, []
+        rule = overlays.rule
         if overlays.night and not change.zones and any(level in NIGHTLY for level in change.levels):
             remarks.append(f"That is for tonight, until {overlays.night.until}.")
-        elif (rule := overlays.rule) and rule.look and own.power and change.power is None:
+        elif rule and rule.takes(change, own) and (change.zones or change.power is None):
             remarks.append(f"That holds {rule.lasts}, as the rule {rule.name} does.")
-        if overlays.rule and not overlays.rule.look and own.power:
-            remarks.append(f"{overlays.rule.describe()}.")
+        if rule and not rule.look and own.power and not change.zones:
+            remarks.append(f"{rule.describe()}.")
         return remarks
 
     def _on_the_look(self, tell_of_own_choices: bool) -> list[str]:

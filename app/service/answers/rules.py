@@ -63,7 +63,7 @@ class RulesAnswers:
             if folded(rule.scene) == folded(old)
         }
         if renamed:
-            self._files.change_rules(self._tables | renamed)
+            self._write(self._tables | renamed)
 
     @property
     def _tables(self) -> dict[str, Any]:

@@ -96,16 +96,9 @@ class ScenesAnswers:
             raise BadInput(f"{old.name} is built in. Choose it, and save it under the name that you want.")
         if (taken := listing.spelling_of(new)) not in (None, old.name):
             raise BadInput(f"A scene is already called {taken}.")
-
-        def renamed(scene: Scene) -> Scene:
-            if folded(scene.name) != folded(old.name) or not (scene.chosen or scene.source.kind == "scene"):
-                return scene
-            source = replace(scene.source, name=new) if scene.source.kind == "scene" else scene.source
-            return replace(scene, source=source, chosen=scene.chosen and replace(scene.chosen, name=new))
-
         try:
             with journal.database.transaction():
-                rewrite_scenes(journal, renamed)
+                rewrite_scenes(journal, lambda scene: scene.with_name(old.name, new))
                 message = self._library.rename(old.name, new)
                 self._rules.follow_renamed_scene(old.name, new)  # last, as it may be refused
         finally:

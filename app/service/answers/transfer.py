@@ -65,6 +65,7 @@ class TransferAnswers:
             with self._engine.journal.best_effort():  # its palette is from another day, or another machine
                 self._automations.follower(bundle.declared.follows).forget_what_was_taken()
         self._files.take_in_settings()
+        self._automations.catch_up()
         self._engine.journal.add_event("import", author, readable_name(path.name))
         await self._readback.find()
         self._engine.enqueue(Cause.REQUEST)
@@ -73,7 +74,10 @@ class TransferAnswers:
             *taken.notes,
             f"To go back, import {readable_name(taken.kept)}.",
         ]
-        outcome = replace(await self._readback.confirmed(), message="\n".join(lines))
+        outcome = await self._readback.confirmed()
+        if rule := outcome.report.overlays.rule:
+            lines.append(f"Its scene does not show yet. {rule.describe()}.")
+        outcome = replace(outcome, message="\n".join(lines))
         return Imported(outcome=outcome, replaced=os.fsencode(taken.kept))
 
     async def _present_sizes(self) -> Sizes:
