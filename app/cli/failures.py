@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.cli.output import fail, print_json, say
+from app.cli.output import fail, print_json_refusal, say
 from app.errors import HoldlightError
 
 INTERRUPTED = 130
@@ -22,7 +22,7 @@ def reported(command: Callable[[], int | None], *, as_json: bool, demo: bool) ->
         error, status = _logged(problem, demo), 1
     fail(error)
     if as_json:
-        print_json({"state": "unknown", "error": error, "zones": []})
+        print_json_refusal(error)
     return status
 
 

@@ -36,6 +36,10 @@ def print_json(value: object) -> None:
     print_text(json.dumps(value, default=_as_builtins))
 
 
+def print_json_refusal(error: str) -> None:
+    print_json({"state": "unknown", "error": error, "zones": []})
+
+
 def _as_builtins(value: object) -> object:
     import msgspec
 

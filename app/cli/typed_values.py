@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from app.bundled import resource
 from app.cli.caller import is_file, this_thread
-from app.cli.output import print_json, say
+from app.cli.output import print_json_refusal, say
 from app.colour.typed import UnknownColour, parse_colours, parse_white
 from app.errors import BadInput, unknown
 
@@ -70,7 +70,7 @@ class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         say(f"{message}\n`{self.prog} --help` lists what it takes.")
         if "--json" in sys.argv:
-            print_json({"state": "unknown", "error": message, "zones": []})
+            print_json_refusal(message)
         self.exit(BadInput.exit_status)
 
 

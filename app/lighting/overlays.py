@@ -13,6 +13,7 @@ from app.lighting.scene import Meanwhile, Scene
 
 NIGHTLY = (Level.BRIGHTNESS, Level.WARMTH)
 NOTHING_MEANWHILE = Meanwhile()
+RELIT = 50
 
 
 class Night(Struct, frozen=True):
@@ -57,6 +58,11 @@ class Overlays(Struct, frozen=True):
     @property
     def any(self) -> bool:
         return bool(self.rule or self.night or self.absence)
+
+    @property
+    def relit(self) -> int:
+        """The brightness for lights that are turned on after being dimmed to nothing."""
+        return min(RELIT, self.night.brightness or RELIT) if self.night else RELIT
 
     def describe(self) -> str:
         """The one that the owner would notice first."""

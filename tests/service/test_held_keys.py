@@ -9,7 +9,7 @@ from app.hardware.simulator.catalogue import build
 from app.service.requests import Apply, Status
 from app.service.role import Role
 from app.service.writer import CommandDoor, resident_service
-from tests.support.product import apply, simulated
+from tests.support.product import apply, light, serving, simulated, sticks
 
 PRESSES = 12
 
@@ -27,3 +27,12 @@ async def test_presses_that_pile_up_do_not_each_cost_a_flash_write(press):
         report = (await door.ask(Status())).report
     assert (report.revision, report.exit_status) == (revision + PRESSES, 0)
     assert gpu.flash_writes - before < PRESSES / 2
+
+
+async def test_a_toggle_lights_what_was_dimmed_to_nothing():
+    (ram,) = sticks(1)
+    async with simulated([ram]) as simulator, serving(simulator) as service:
+        await apply(service, "red", brightness=5)
+        for request, lit in ((Apply(brightness_step=-10), False), (Apply(toggle=True), True)):
+            await service.ask(request)
+            assert any(light(ram)) == lit

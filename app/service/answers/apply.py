@@ -147,9 +147,7 @@ class Applier:
         """Returns the change in absolute values, and a remark for the owner."""
         engine, scenes, change = self._engine, self._scenes, origin.change
         if request.toggle:
-            shown = engine.look.scene
-            is_on = any(shown.in_force(ref).lit for ref in refs) if refs else shown.power
-            change = replace(change, power=not is_on)
+            change = _toggled(scenes.overlays, scenes.scene, change, refs)
         scene, overlays = scenes.scene, scenes.overlays
         if not refs:  # a pause may have outlasted the night, or held it back
             overlays = replace(overlays, night=scenes.night)
@@ -244,6 +242,16 @@ class Applier:
             return not self._edited(self._scenes.overlays, scene, change, refs, scene.source).same_look(scene)
         except BadInput:  # the palette no longer has the colour that it picked
             return True
+
+
+def _toggled(overlays: Overlays, own: Scene, change: Change, refs: Sequence[Ref]) -> Change:
+    """Lights that were dimmed to nothing look off, and on and off would both leave them so."""
+    shown = overlays.over(own)
+    if refs:
+        return replace(change, power=not any(shown.in_force(ref).lit for ref in refs))
+    if shown.brightness == 0 and change.brightness is None:
+        return replace(change, power=True, brightness=overlays.relit)
+    return replace(change, power=not shown.power)
 
 
 def _reach(steps: Sequence[Step]) -> list[Ref]:
