@@ -154,7 +154,9 @@ def graded(reply, now, was):
             zones = now.keys() - named - (told if "else" in subject else set())
         told |= zones
         predicate = re.split(r", not |, but |, with ", statement["predicate"])[0]
-        for phrase in re.split(r",? and |, ", re.sub(r"still |a blend of ", "", predicate)) if zones else ():
+        for phrase in (
+            re.split(r",? and |, ", re.sub(r"still |a blend of | overall", "", predicate)) if zones else ()
+        ):
             true = shows(
                 phrase.removeprefix("not "), *({zone: each[zone] for zone in zones} for each in (now, was))
             )

@@ -52,7 +52,9 @@ def _in_a_sentence(zone: ZoneReport, among: Sequence[ZoneReport], report: Report
 def exact_names(zones: Sequence[ZoneReport], report: Report) -> list[str]:
     """The fewest names that mean these zones and no other that is in use: "RAM" is all of the RAM."""
     wanted = {zone.ref for zone in zones}
-    in_use = [zone for zone in report.zones if zone.state not in (State.UNMANAGED, State.EMPTY)]
+    in_use = [
+        zone for zone in report.zones if zone.theirs or zone.state not in (State.UNMANAGED, State.EMPTY)
+    ]
 
     def name(layout: Layout) -> str:
         of_its_kind = {zone.ref for zone in in_use if zone.layout.kind == layout.kind}
@@ -62,9 +64,17 @@ def exact_names(zones: Sequence[ZoneReport], report: Report) -> list[str]:
         kind_says_it = not layout.facts.name or (len(of_its_kind) > 1 and layout.kind != "motherboard")
         if layout.kind in KINDS and kind_says_it and of_its_kind and of_its_kind <= wanted:
             return KINDS[layout.kind]
-        return _lowered(layout.title) if layout.facts.name else layout.title
+        return _lowered(layout.title) if layout.facts.name else _by_its_device(layout, report)
 
     return list(dict.fromkeys(name(zone.layout) for zone in zones))
+
+
+def _by_its_device(layout: Layout, report: Report) -> str:
+    """Such as "motherboard's chipset accent", if the device is the only one of its kind, and unnamed."""
+    devices = {zone.layout.device_label for zone in report.zones if zone.layout.kind == layout.kind}
+    if layout.kind not in KINDS or devices != {layout.device} or layout.title == layout.device:
+        return layout.title
+    return f"{KINDS[layout.kind]}'s {' '.join(map(_lowered, layout.label.split()))}"
 
 
 def _lowered(name: str) -> str:

@@ -90,38 +90,52 @@ def _likeness(ref: Ref, area: ZoneReport, report: Report) -> object:
 
 def _zones(trace: Trace) -> list[str]:
     report, now = trace.report, trace.now.pieces(trace.owed)
-    own, overtaken = trace.own.pieces(trace.owed), trace.overtaken
-    groups: dict[tuple[tuple[str, ...], object], dict[Ref, ZoneReport]] = {}
-    altered = {ref for ref, pair in own.items() if differs(*pair)}
-    for ref, (old, new) in now.items():
-        if new.state is not State.IN_SYNC:
-            continue
-        if ref in altered:
-            ways = (COLOURS,) if overtaken else _ways(trace, ref, (old, new))
-        else:  # one that was so already still belongs to "everything is red"
-            ways = (COLOURS,) if _looks_like_one_of(altered, ref, trace) else ()
-        if ways:
-            likeness = _likeness(ref, new, report) if COLOURS in ways else None
-            groups.setdefault((ways, likeness), {})[ref] = new
-    sentences = described(
-        [(areas, _predicate(ways, areas, trace)) for (ways, _), areas in groups.items()], report
-    )
-    before, shown = trace.before.shown, report.shown
-    if before.brightness != shown.brightness and before.brightness != trace.left.shown.brightness:
-        sentences += [f"Brightness is {shown.brightness}%."] if sentences else []
-    if before.palette != trace.left.shown.palette and not trace.failures:
-        spoken_of = {ref for areas in groups.values() for ref in areas}
+    altered = {ref for ref, pair in trace.own.pieces(trace.owed).items() if differs(*pair)}
+    groups = _groups(trace, now, altered)
+    sentences = described(groups, report)
+    before, left, shown = trace.before.shown, trace.left.shown, report.shown
+    if sentences and before.brightness not in (shown.brightness, left.brightness):
+        sentences.append(f"Brightness is {shown.brightness}%.")
+    if before.palette != left.palette and not trace.failures:
+        spoken_of = {ref for areas, _ in groups for ref in areas}
         kept = {ref: new for ref, (_, new) in now.items() if ref not in spoken_of and _is_pinned(report, ref)}
         sentences += [says(kept, report, f"still {appearance(kept, report)}")] if kept else []
     return sentences
 
 
-def _looks_like_one_of(altered: set[Ref], ref: Ref, trace: Trace) -> bool:
+def _groups(trace: Trace, now: dict[Ref, Pair], altered: set[Ref]) -> list[tuple[Areas, str]]:
+    """Zones for which the same was declared, each group with what readback bears out of it."""
+    report, overtaken = trace.report, trace.overtaken
+    alike: dict[tuple[tuple[str, ...], object], dict[Ref, Pair]] = {}
+    for ref, (old, new) in now.items():
+        if new.state is not State.IN_SYNC or not altered:
+            continue
+        ways = (COLOURS,) if overtaken else _ways(trace, ref, (old, new))
+        if ref not in altered:
+            # One that was so already still belongs to "everything is red", or to "warmer overall".
+            if _follows_the_whole_pc(ref, trace):
+                ways = (COLOURS,)
+            elif COLOURS in ways or new.reported_effect:
+                continue
+        if ways:
+            likeness = _likeness(ref, new, report) if COLOURS in ways else None
+            alike.setdefault((ways, likeness), {})[ref] = old, new
+    groups: list[tuple[Areas, str]] = []
+    for (ways, _), pairs in alike.items():
+        areas = {ref: new for ref, (_, new) in pairs.items()}
+        if predicate := _predicate(ways, pairs, report):
+            groups.append((areas, predicate))
+        elif areas := {ref: area for ref, area in areas.items() if ref in altered}:
+            groups.append((areas, appearance(areas, report)))
+    return groups
+
+
+def _follows_the_whole_pc(ref: Ref, trace: Trace) -> bool:
+    """Whether it has a share in a new palette, or in a switch of the power."""
     before, shown = trace.before.shown, trace.report.shown
-    whole_pc = before.palette != shown.palette or before.power != shown.power
-    if not (whole_pc and altered):
+    if (before.palette, before.power) == (shown.palette, shown.power):
         return False
-    return not shown.in_force(ref).lit if not shown.power else not _is_pinned(trace.report, ref)
+    return not _is_pinned(trace.report, ref) if shown.power else not shown.in_force(ref).lit
 
 
 def _is_pinned(report: Report, ref: Ref) -> bool:
@@ -129,7 +143,7 @@ def _is_pinned(report: Report, ref: Ref) -> bool:
 
 
 def _ways(trace: Trace, ref: Ref, pair: Pair) -> tuple[str, ...]:
-    """How to tell of its change: by its colours, by the ways that its levels moved, or both."""
+    """How to tell of its change: by its colours, by the ways that its levels were moved, or both."""
     (old, new), before, left = pair, trace.before.shown, trace.left.shown
     if is_dark(new):
         return (COLOURS,)
@@ -139,16 +153,28 @@ def _ways(trace: Trace, ref: Ref, pair: Pair) -> tuple[str, ...]:
     moved = tuple(
         way
         for way, (_, sign) in DIRECTIONS.items()
-        if (is_now.of(LEVELS[way]) - was.of(LEVELS[way])) * sign > 0 and went(way, [pair]) > 0
+        if (is_now.of(LEVELS[way]) - was.of(LEVELS[way])) * sign > 0
     )
     if source_of(before, ref) != source_of(left, ref) or old.reported_effect != new.reported_effect:
+        if before.brightness != left.brightness:  # that has a sentence of its own
+            return (COLOURS,)
         return (COLOURS, *(way for way in moved if LEVELS[way] is Level.BRIGHTNESS))
     only_keys = before.choice(ref).keys != left.choice(ref).keys and was == is_now
     return moved or (() if only_keys else (COLOURS,))
 
 
-def _predicate(ways: tuple[str, ...], areas: Areas, trace: Trace) -> str:
-    words = [appearance(areas, trace.report) if way == COLOURS else way.replace("_", " ") for way in ways]
+def _predicate(ways: tuple[str, ...], pairs: dict[Ref, Pair], report: Report) -> str:
+    """Empty if readback shows none of these ways."""
+
+    def borne_out(way: str) -> str:
+        if way == COLOURS:
+            return appearance({ref: new for ref, (_, new) in pairs.items()}, report)
+        word = way.replace("_", " ")
+        if way == LIT_AGAIN or all(went(way, [pair]) > 0 for pair in pairs.values()):
+            return word
+        return f"{word} overall" if went(way, list(pairs.values())) > 0 else ""
+
+    words = filter(None, map(borne_out, ways))
     return ", and ".join(words) if COLOURS in ways else joined(words)
 
 
@@ -166,6 +192,8 @@ def _keys(trace: Trace) -> list[str]:
 def _the_keys(keys: list[str]) -> str:
     if len(keys) > MOST_KEYS:
         return f"{counted(len(keys), 'key')} are"
+    if len(keys) == 4 and all(key.casefold().endswith("arrow") for key in keys):
+        return "The arrow keys are"
     return f"The {joined(key.title() for key in keys)} {'key is' if len(keys) == 1 else 'keys are'}"
 
 

@@ -44,14 +44,15 @@ def appearance(areas: Areas, report: Report) -> str:
         return "off"
     effects = [f"running {zone.reported_effect}" for zone in zones if zone.reported_effect]
     seen = Counter(name_of_light(colour) for zone in zones for colour in colours_of(zone))
-    partly_dark = ["partly off"] if seen.pop("black", 0) else []
     scene = report.shown
     declared = list(dict.fromkeys(name_of_light(each) for ref in areas for each in source_of(scene, ref)))
+    partly_dark = ["partly off"] if "black" not in declared and seen.pop("black", 0) else []
     if len(seen) > len(declared) > 1 and all(word in seen for word in declared):
         return joined([f"a blend of {joined(declared)}", *effects, *partly_dark])
     commonest = dict(seen.most_common(MOST_COLOURS))
     others = ["other colours"] if len(seen) > MOST_COLOURS else []
-    return joined([*(word for word in seen if word in commonest), *others, *effects, *partly_dark])
+    in_order = (word for word in (*declared, *seen) if word in commonest)
+    return joined([*in_order, *others, *effects, *partly_dark])
 
 
 def why_not(zones: Sequence[ZoneReport]) -> list[str]:
