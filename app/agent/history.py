@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import dropwhile
-from zlib import crc32
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from app.agent.text import plain
-from app.agent.tools.deeds import Reversal
+from app.agent.tools.deeds import Reversal, fingerprint
 from app.agent.tools.definitions import Claim
 from app.agent.tools.results import Ending, Result, ToolCall
 from app.agent.verify.turn import Receipt, Turn, Verdict
 from app.errors import HoldlightError
 from app.lighting.report import Report
-from app.lighting.scene import Source
 from app.service.facade import Door
 from app.service.replies import TurnBegun
 from app.service.requests import BeginTurn, EndTurn
@@ -83,7 +81,7 @@ class Memory:
 def undoable(earlier: Sequence[Earlier]) -> dict[str, Reversal]:
     """By id, oldest first: the turns that changed something, and have not been taken back."""
     undone = {id for turn in earlier for id in turn.detail.undid}
-    reversals = (turn.detail.reversal for turn in earlier if not turn.detail.undid)
+    reversals = (turn.detail.reversal for turn in earlier)
     return {reversal.id: reversal for reversal in reversals if reversal and reversal.id not in undone}
 
 
@@ -93,15 +91,7 @@ def to_undo(earlier: Sequence[Earlier], report: Report) -> Reversal | None:
         return None
     since = dropwhile(lambda detail: detail.reversal != standing[-1], (turn.detail for turn in earlier))
     looks = {detail.look for detail in since if detail.reversal == standing[-1] or detail.undid}
-    return standing[-1] if _look_of(report) in looks else None
-
-
-def _look_of(report: Report) -> int:
-    """Tells the owner's scene from any other, whatever the wallpaper that it follows has done."""
-    scene = replace(report.scene, chosen=None, source=Source())
-    if feed := report.scene.follows:
-        scene = replace(scene, palette=(feed,), shares=())
-    return crc32(msgspec.json.encode(scene, order="deterministic"))
+    return standing[-1] if fingerprint(report.scene) in looks else None
 
 
 def restored(stored: StoredTurn) -> Turn:
@@ -172,7 +162,7 @@ def _stored(turn: Turn) -> StoredTurn:
         suggestions=turn.suggestions,
         reversal=turn.reversal,
         undid=turn.undid,
-        look=_look_of(turn.report),
+        look=fingerprint(turn.report.scene),
     )
     return StoredTurn(
         turn.request,

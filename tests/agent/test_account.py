@@ -5,11 +5,12 @@ import asyncio
 import msgspec
 import pytest
 
+from app.agent.assistant import Assistant
 from app.agent.history import restored
 from app.lighting.rules import Rule
-from app.service.requests import LatestTurns, Rules, SaveRule, Scenes
+from app.service.requests import KeepTheirs, LatestTurns, Rules, SaveRule, Scenes, Survey
 from tests.support.messages import audits, claim, finishes, says, sets, use
-from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light
+from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light, serving, simulated, sticks
 
 LIE = "emerald cooler"
 ALWAYS_OFF = SaveRule("Always", Rule(off=True, days=("daily",)))
@@ -157,3 +158,61 @@ async def test_a_model_undoes_a_turn_by_its_id(pc, model):
     model.script(undoes, undoes, finishes("As it was.", claim("undone")))
     assert (await pc.say("I preferred what I had")).verdict == "verified" and all_show(pc.machines, BLUE)
     assert earlier.reversal.id in model.told(0)
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        (["save this as work"], ["red and save this as work"]),
+        (["save this as work", "red", "save this as work"], ["green", "save this as work"]),
+        (["save this as work", "delete the work scene"], ["red", "save this as work"]),
+        (["go dark after 10 minutes idle"], ["go dark after 20 minutes idle"]),
+    ],
+)
+async def test_undo_spares_what_has_been_changed_again_since(pc, first, later):
+    turns = [await pc.say(text) for text in (*first, *later)]
+    assert {turn.verdict for turn in turns} == {"verified"}
+    was = await pc.service.ask(Survey())
+    assert (await pc.assistant.undo(turns[len(first) - 1])).verdict == "no_change"
+    now = await pc.service.ask(Survey())
+    assert (now.scenes, now.idle_minutes) == (was.scenes, was.idle_minutes)
+
+
+async def test_a_turn_that_undid_another_and_did_more_is_the_next_to_be_undone(pc, model):
+    await pc.assistant.turn("fans green")
+    earlier = await pc.assistant.turn("cooler off")
+    undoes = says(use("undo_turn", id=earlier.reversal.id))
+    model.script(undoes, RAM_RED, finishes("", claim("undone"), RAM_IS_RED))
+    assert (await pc.say("no, I meant something for the memory")).verdict == "verified"
+    await pc.assistant.turn("undo")
+    assert (light(pc.ram), pc.fans_show()) == (BLUE * 8, GREEN * 12)
+
+
+async def test_a_model_that_sets_what_was_so_does_not_make_the_request_so(pc, model):
+    model.script(sets(brightness=100), finishes("It is red."))
+    assert (await pc.say("like a fire engine")).reply.startswith("Nothing changed.")
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("a bit warmer", "Everything is warmer overall."),
+        ("candlelight", "The scene is “Candlelight”. Everything is orange. Brightness is 45%."),
+        ("chipset off", "The motherboard's chipset accent is off."),
+        ("pink to cyan", "Everything is pink and cyan."),
+        ("red and black", "Everything is red and black."),
+        ("save this as Ocean", "The scene “Ocean” is saved, in place of the built-in one."),
+    ],
+)
+async def test_a_reply_is_what_an_owner_would_say(pc, text, reply):
+    await apply(pc.service, "orange", "blue", brightness=60)
+    assert (await pc.say(text)).reply == reply
+
+
+async def test_a_stick_that_is_left_to_another_program_is_no_part_of_the_ram():
+    ours, theirs = sticks(2)
+    async with simulated([ours, theirs]) as simulator, serving(simulator) as service:
+        await apply(service, "blue")
+        await service.ask(KeepTheirs(("ENE DRAM 2",)))
+        assert (await Assistant(service).turn("red")).reply == "The ENE DRAM 1 is red."
+        assert (light(ours), light(theirs)) == (RED * 8, BLUE * 8)

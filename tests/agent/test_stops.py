@@ -29,7 +29,7 @@ ENDINGS = [
     (says(ALL_OFF, stop="refusal"), "declined"),
     (says(stop="model_context_window_exceeded"), "too long"),
     (says(ALL_OFF, stop="schema_enforcement_failed"), "valid tool call"),
-    (says(stop="novel"), "stopped early (novel)"),
+    (says(stop="novel"), "The model stopped early."),
 ]
 
 

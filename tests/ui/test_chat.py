@@ -53,10 +53,11 @@ async def test_quick_buttons_are_free_and_each_press_counts(chat, model):
     shown = await done(chat)
     assert shown.count("Verified") == 3 and "Built-in · free" in shown and "$0.00 of $0.50 today" in shown
     assert not model.agent_requests
-    assert [bool(visible_button(each, "Undo")) for each in chat.exchanges] == [False, False, True]
-    await click(chat, "Undo")
+    await apply(chat.service, "red")
+    await click(chat.exchanges[-1], "Undo")
     await done(chat)
-    assert chat.service.report.scene.brightness == 60
+    assert (chat.service.report.scene.brightness, chat.service.report.scene.palette) == (60, ("#ff0000",))
+    assert [bool(visible_button(each, "Undo")) for each in chat.exchanges] == [True, True, False, False]
 
 
 async def test_a_verified_turn_has_a_receipt_and_its_calls_on_request(chat, model):
@@ -180,6 +181,6 @@ async def test_turns_from_elsewhere_and_from_before_are_shown_recalled_and_undon
             QTest.keyClick(later.field, pressed)
             lines.append(later.field.text())
         assert lines == ["red", "dimmer", "dimmer", "red", "draft", "draft"]
-        await click(later, "Undo")
+        await click(later.exchanges[-1], "Undo")
         await done(later)
     assert light(chat.ram)[0] == 0 < light(chat.ram)[2] < 255

@@ -136,7 +136,8 @@ def _refused(endpoint: Endpoint, response: "httpx2.Response", body: object) -> R
     else:
         said = plain(str(details.get("message", "")), 300)
         code = "" if response.is_success else f" (HTTP {status})"
-        reason = f"{endpoint.name} answered with an error{code}. {said}".strip()
+        quoted = f" Its own words: “{said}”" if said else ""  # they can repeat a model's
+        reason = f"{endpoint.name} answered with an error{code}.{quoted}"
     return Refused(reason, status, _wait(response.headers))
 
 

@@ -47,7 +47,7 @@ class AgentLoop:
             message = await api.send(body, lambda text: self._on_text(plain(text)))
             reason = str(message.stop_reason)
             if reason not in ("tool_use", "end_turn", "stop_sequence", "pause_turn"):
-                raise Interrupted(STOPS.get(reason, f"The model stopped early ({plain(reason, 40)})."))
+                raise Interrupted(STOPS.get(reason, "The model stopped early."))
             if content := _to_send_back(message):
                 messages.append({"role": "assistant", "content": content})
             if reason == "pause_turn":

@@ -1,8 +1,11 @@
 """What a request changed besides the look, by reading before and after it, and how to take that back."""
 
 from collections.abc import Iterator
+from zlib import crc32
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from app.agent.tools.definitions import Kind
 from app.lighting.named_scenes import Listing
@@ -10,6 +13,7 @@ from app.lighting.places import Place
 from app.lighting.refs import Ref
 from app.lighting.report import counted
 from app.lighting.rig import Rig, folded, ref_of
+from app.lighting.scene import Scene, Source
 from app.lighting.wording import exact_names, joined
 from app.service import requests
 from app.service.replies import Situation
@@ -31,6 +35,17 @@ class Deed(Struct, frozen=True):
     kind: Kind  # of the claim that owns up to it
     sentence: str
     way_back: tuple[WayBack, ...] = ()
+    left: int = 0  # as in a Retreat
+
+
+class Retreat(Struct, frozen=True):
+    """The way back from one deed, which is open only while what it changed is as it left it."""
+
+    steps: tuple[WayBack, ...]
+    left: int
+
+    def is_open(self, situation: Situation) -> bool:
+        return self.left == _at_stake(self.steps[0], situation)
 
 
 class Reversal(Struct, frozen=True, omit_defaults=True):
@@ -39,11 +54,38 @@ class Reversal(Struct, frozen=True, omit_defaults=True):
     id: str
     revisions: tuple[int, ...] = ()
     rules_set_aside: tuple[str, ...] = ()
-    way_back: tuple[WayBack, ...] = ()  # in the order in which to ask
+    retreats: tuple[Retreat, ...] = ()  # in the order in which to take them
 
 
 def deeds_between(old: Situation, new: Situation) -> list[Deed]:
-    return [*_scenes(old.scenes, new.scenes), *_rules(old, new), *_places(old, new), *_switches(old, new)]
+    deeds = [*_scenes(old.scenes, new.scenes), *_rules(old, new), *_places(old, new), *_switches(old, new)]
+    return [replace(deed, left=_at_stake(deed.way_back[0], new)) if deed.way_back else deed for deed in deeds]
+
+
+def fingerprint(scene: Scene) -> int:
+    """Tells a look from any other, whatever the wallpaper that it follows has done."""
+    look = replace(scene, chosen=None, source=Source())
+    return _checksum(replace(look, palette=(scene.follows,), shares=()) if scene.follows else look)
+
+
+def _at_stake(step: WayBack, situation: Situation) -> int:
+    """A checksum of what this step would overwrite. A switch or a new name loses nothing."""
+    match step:
+        case requests.DeleteScene(name) | requests.RecoverScene(name):
+            spelt = situation.scenes.spelling_of(name)
+            return fingerprint(situation.scenes.scenes[spelt]) if spelt in situation.scenes.saved else 0
+        case requests.DeleteRule(name) | requests.SaveRule(name):
+            return _checksum([each.rule for each in situation.rules if each.name == name])
+        case requests.EditZones(ids):
+            places = _placed(situation.rig)
+            return _checksum({ref.id: place for ref, place in places.items() if ref.zone_id in ids})
+        case requests.ChangeSettings("sleep"):
+            return _checksum(float(situation.idle_minutes))
+    return 0
+
+
+def _checksum(value: object) -> int:
+    return crc32(msgspec.json.encode(value, order="deterministic"))
 
 
 def _scenes(old: Listing, new: Listing) -> Iterator[Deed]:
@@ -56,13 +98,15 @@ def _scenes(old: Listing, new: Listing) -> Iterator[Deed]:
     earlier = {folded(name): old.scenes[name] for name in old.saved}
     for name in new.saved:
         if (was := earlier.pop(folded(name), None)) is None:
-            yield Deed("saved", f"The scene “{name}” is saved.", (requests.DeleteScene(name),))
+            instead = ", in place of the built-in one" if old.spelling_of(name) else ""
+            yield Deed("saved", f"The scene “{name}” is saved{instead}.", (requests.DeleteScene(name),))
         elif not was.same_look(new.scenes[name]):
             sentence = f"The scene “{name}” is saved, in place of the one that had that name."
             yield Deed("saved", sentence, (requests.RecoverScene(name),))
     for name in gone:
         if folded(name) in earlier:
-            yield Deed("deleted", f"The scene “{name}” is deleted.", (requests.RecoverScene(name),))
+            returned = ", and the built-in one is back" if new.spelling_of(name) else ""
+            yield Deed("deleted", f"The scene “{name}” is deleted{returned}.", (requests.RecoverScene(name),))
 
 
 def _rules(old: Situation, new: Situation) -> Iterator[Deed]:

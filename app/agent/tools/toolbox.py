@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 from typing import Any, Self
 
 import msgspec
@@ -46,6 +46,11 @@ class Toolbox:
     @classmethod
     async def open(cls, door: Door, author: str) -> Self:
         return cls(door, author, await _survey(door))
+
+    @property
+    def reversal(self) -> Reversal | None:
+        """A turn that only took others back has none, so that a second undo goes further back."""
+        return None if self.trace.undid and not self._ran else self.trace.reversal
 
     async def read(self) -> None:
         self.trace.situation = await _survey(self.door)
@@ -111,20 +116,27 @@ class Toolbox:
         return as_data({key: each for key, each in news.items() if each} | view(trace.report, told))
 
     async def _undo(self, reversal: Reversal) -> Result:
-        result = Result(Ending.UNCHANGED, "that turn is already taken back.")
+        result = Result(Ending.UNCHANGED, "nothing of that turn is left to take back.")
         if reversal.id in self.trace.undid:
             return result
-        steps: list[Request] = list(reversal.way_back)
-        if reversal.revisions or reversal.rules_set_aside:
-            steps.insert(0, requests.Revert(reversal.revisions, reversal.rules_set_aside, self.author))
-        for request in steps:
+        earlier_errors = len(self.trace.errors)
+        for request in self._steps_back(reversal):
             try:
                 result = await self._act(request, named=False)
             except BadInput as problem:  # what it made may be gone already, and the rest can still be undone
                 self.trace.errors.append(plain(str(problem), 500))
-                result = Result(Ending.PARTIAL, "some of it could not be taken back.", self.trace.errors[-1])
         self.trace.undid.append(reversal.id)
+        if errors := self.trace.errors[earlier_errors:]:
+            return Result(Ending.PARTIAL, "some of it could not be taken back.", " ".join(errors))
         return result
+
+    def _steps_back(self, reversal: Reversal) -> Iterator[Request]:
+        """Lazy, as each retreat is judged by how the one before it left things."""
+        if reversal.revisions or reversal.rules_set_aside:
+            yield requests.Revert(reversal.revisions, reversal.rules_set_aside, self.author)
+        for retreat in reversal.retreats:
+            if retreat.is_open(self.trace.situation):
+                yield from retreat.steps
 
     async def _act(self, request: Request, named: bool = True) -> Result:
         trace = self.trace

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from app.agent.looks import Comparison, differs, is_dark
 from app.agent.tools.actions import Request
-from app.agent.tools.deeds import Deed, Reversal
+from app.agent.tools.deeds import Deed, Retreat, Reversal
 from app.lighting.merge import carried, differences
 from app.lighting.refs import Ref
 from app.lighting.report import Report, State, Why, ZoneReport
@@ -100,10 +100,10 @@ class Trace:
 
     @property
     def reversal(self) -> Reversal | None:
-        way_back = tuple(request for deed in reversed(self.deeds) for request in deed.way_back)
-        if not (self.revisions or self.rules_set_aside or way_back):
+        retreats = tuple(Retreat(deed.way_back, deed.left) for deed in reversed(self.deeds) if deed.way_back)
+        if not (self.revisions or self.rules_set_aside or retreats):
             return None
-        return Reversal(token_hex(3), tuple(self.revisions), tuple(self.rules_set_aside), way_back)
+        return Reversal(token_hex(3), tuple(self.revisions), tuple(self.rules_set_aside), retreats)
 
     def catch_up(self) -> None:
         """Ahead of an action: what others have done since the last becomes part of how things were."""

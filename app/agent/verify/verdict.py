@@ -76,7 +76,7 @@ def concluded(request: str, box: Toolbox, ending: Ending) -> Turn:
         built_in=not ending.by_model,
         calls=tuple(box.calls),
         claims=tuple(ending.claims),
-        reversal=trace.reversal,
+        reversal=box.reversal,
         undid=tuple(trace.undid),
     )
 
@@ -96,7 +96,8 @@ def _reply(trace: Trace, ending: Ending, verdict: Verdict, facts: Sequence[str])
             resent = f"Sent again: {receipt(trace).headline}." if trace.did(requests.Restore) else ""
             return [resent, *told]
         case Verdict.NO_CHANGE:
-            return ["Nothing changed: it was already so." if trace.done else "Nothing changed.", *told]
+            already = trace.done and not ending.by_model  # a model may have set something else than was asked
+            return ["Nothing changed: it was already so." if already else "Nothing changed.", *told]
         case Verdict.REFUSED:
             return [ending.stopped_by, "Nothing changed."]
         case Verdict.INCOMPLETE:

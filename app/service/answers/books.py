@@ -50,14 +50,20 @@ class BooksAnswers:
                 return Transcript(self._turns.latest(), self._turns.requests())
             case requests.BeginTurn(so_far):
                 earlier = tuple(self._turns.recent())
-                return TurnBegun(self._turns.add(so_far), earlier)
+                number = self._turns.add(so_far)
+                if so_far.answer:  # a quick turn is recorded whole
+                    self._turn_ended()
+                return TurnBegun(number, earlier)
             case requests.EndTurn(turn, ended):
                 self._turns.complete(turn, ended)
-                self.turns_edition += 1
-                self._news.changed()
+                self._turn_ended()
             case _:
                 assert_never(request)
         return Done()
+
+    def _turn_ended(self) -> None:
+        self.turns_edition += 1
+        self._news.changed()
 
     def _budget(self) -> Budget:
         settings, spent = self._agent_settings(), 0

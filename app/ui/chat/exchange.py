@@ -1,7 +1,7 @@
 """One request in the chat: what the models said, set apart, and then the verdict with code's own reply."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -54,7 +54,9 @@ class Exchange(QWidget):
         self._column = column(prose(plain(request, 400), "heading"), self._working, spacing=6)
         self.setLayout(self._column)
         self._streamed: _Quote | None = None
-        self._choices: list[QPushButton] = []  # these apply only while the turn's scene is in force
+        self._calls: _Quote | None = None
+        self._undo: QPushButton | None = None
+        self._dispute: list[QPushButton] = []  # Keep and Retry apply only while the turn's scene is in force
         self._to_model: QPushButton | None = None
 
     def stream(self, text: str) -> None:
@@ -83,11 +85,17 @@ class Exchange(QWidget):
         if turn.suggestions:
             self._column.addWidget(Suggestions(turn.suggestions, self._responses.ask))
 
-    def offer_choices(self, revision: int | None, busy: bool, model: bool) -> None:
-        for choice in self._choices:
+    def offer_choices(self, revision: int | None, undone: Container[str], busy: bool, model: bool) -> None:
+        """`undone` has the ids of the turns that have been taken back."""
+        if self.turn is None:
+            return
+        for choice in filter(None, (self._undo, *self._dispute)):
             choice.setEnabled(not busy)
-            if self.turn and revision != self.turn.report.revision:
-                choice.hide()
+        if revision != self.turn.report.revision:
+            self._settle_dispute()
+        if self._undo and self.turn.reversal and self.turn.reversal.id in undone:
+            self._undo.hide()
+            self._settle_dispute()
         if self._to_model:
             self._to_model.setVisible(model)
 
@@ -105,17 +113,19 @@ class Exchange(QWidget):
             lines.addWidget(prose(problem, "warning"))
 
         disputed = verdict is Verdict.DISPUTED
-        if disputed:
-            self._choices.append(button("Keep", self._keep, "primary"))
+        choices = []
         if turn.can_undo:
-            self._choices.append(named(button("Undo", lambda: self._responses.undo(turn)), "Undo this turn"))
+            self._undo = named(button("Undo", lambda: self._responses.undo(turn)), "Undo this turn")
+            choices = [self._undo]
         if disputed:
-            self._choices.append(button("Retry", lambda: self._try_again(turn.request)))
+            keep = button("Keep", self._keep, "primary")
+            retry = button("Retry", lambda: self._try_again(turn.request))
+            self._dispute, choices = [keep, retry], [keep, *choices, retry]
         swatches = [_BeforeAndAfter(receipt.before, receipt.after)] if receipt.after else []
         if disputed and swatches:  # there is no room for them beside three buttons
             lines.addWidget(swatches.pop())
-        if swatches or self._choices:
-            lines.addLayout(row(*swatches, STRETCH, *self._choices, spacing=4))
+        if swatches or choices:
+            lines.addLayout(row(*swatches, STRETCH, *choices, spacing=4))
 
         footer = row(prose(signature(turn), "muted"), spacing=0)
         footer.setStretch(0, 1)
@@ -126,16 +136,18 @@ class Exchange(QWidget):
             self._to_model.hide()
             footer.addWidget(self._to_model)
         if turn.calls:
-            footer.addWidget(self._calls_on_request(turn))
+            toggle = button("Calls", lambda: self._toggle_calls(turn), "link")
+            toggle.setCheckable(True)
+            footer.addWidget(named(toggle, "Show the tool calls"))
 
-    def _calls_on_request(self, turn: Turn) -> QPushButton:
+    def _toggle_calls(self, turn: Turn) -> None:
+        if self._calls:
+            self._calls.setVisible(self._calls.isHidden())
+            return
         listing = "\n\n".join(f"{call.name} {call.arguments}\n{call.result.brief}" for call in turn.calls)
-        calls = _Quote("Calls" if turn.built_in else "The model's calls", listing)
-        calls.hide()
-        self._column.addWidget(calls)
-        toggle = button("Calls", lambda: calls.setVisible(calls.isHidden()), "link")
-        toggle.setCheckable(True)
-        return named(toggle, "Show the tool calls")
+        self._calls = _Quote("Calls" if turn.built_in else "The model's calls", listing)
+        self._column.addWidget(self._calls)
+        self._calls.show()
 
     def _keep(self) -> None:
         self._settle_dispute()
@@ -146,9 +158,8 @@ class Exchange(QWidget):
         self._responses.ask_model(request)
 
     def _settle_dispute(self) -> None:
-        keep, *_, retry = self._choices
-        keep.hide()
-        retry.hide()
+        for choice in self._dispute:
+            choice.hide()
 
 
 class _Quote(QFrame):

@@ -174,9 +174,10 @@ class ChatPanel(QWidget):
 
     def _offer_choices(self) -> None:
         revision = self._actions.now.report.revision
+        undone = {id for exchange in self.exchanges if exchange.turn for id in exchange.turn.undid}
         for exchange in self.exchanges:
             latest = exchange is self.exchanges[-1]
-            exchange.offer_choices(revision, self.busy, model=self._has_model and latest)
+            exchange.offer_choices(revision, undone, busy=self.busy, model=self._has_model and latest)
 
     def _show_model(self) -> None:
         settings = self._actions.now.settings.agent
