@@ -2,6 +2,7 @@
 <component type="desktop-application">
   <id>org.holdlight.Holdlight</id>
   <metadata_license>CC0-1.0</metadata_license>
+  <project_license>GPL-3.0-or-later</project_license>
   <name>Holdlight</name>
   <summary>Keep your PC's lights the way you declared them</summary>
   <description>
