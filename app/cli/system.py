@@ -14,8 +14,14 @@ from app.service.writer import idle
 
 
 def install(arguments: Namespace) -> int:
-    for path in launcher.install():
-        say(f"Added {path}")
+    package = launcher.package()
+    if package and package.entry.exists():
+        for path in launcher.remove_own_entry():
+            say(f"Removed {path}")
+        say(f"Holdlight is in the launcher already: {package.entry}")
+    else:
+        for path in launcher.install():
+            say(f"Added {path}")
     if has_display() and (problem := qt_problem()):  # a launcher would have nowhere to show it
         raise HoldlightError(problem)
     return 0
@@ -48,6 +54,8 @@ def uninstall(arguments: Namespace) -> int:
             if kept
             else "There are no settings or history to keep."
         )
+    if package := launcher.package():
+        say(f"The program is still installed: {package.removal}.")
     return 0
 
 

@@ -6,12 +6,32 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
 from app.bundled import resource
 from app.desktop import autostart, desktop_entry, programs
 from app.errors import HoldlightError
+
+
+class Package(NamedTuple):
+    """The installer or the .deb that put this program here. It owns the launcher entry."""
+
+    entry: Path
+    removal: str
+
+
+def package() -> Package | None:
+    if not getattr(sys, "frozen", False):
+        return None
+    folder = Path(sys.executable).parent
+    if (folder / "Uninstall Holdlight.exe").exists():
+        return Package(_places()[0], "remove it under Installed apps, in Windows' Settings")
+    entry = folder.parent.parent / "share/applications" / desktop_entry.FILE_NAME
+    if folder.parent.name == "lib" and entry.exists():
+        return Package(entry, "`sudo apt remove holdlight` removes it")
+    return None
 
 
 def install() -> list[Path]:
@@ -39,8 +59,18 @@ def identify() -> None:
 
 
 def remove() -> list[Path]:
-    """Removes every entry, that for login too, and the icon, and returns the files that there were."""
-    present = [path for path in (*_places(), _identity()) if path.exists()]
+    """Removes this user's entries, that for login too, and the icon. Returns the files that there were."""
+    return remove_own_entry() + _remove([_identity()]) + autostart.disable()
+
+
+def remove_own_entry() -> list[Path]:
+    """What `install` wrote, which would hide a package's entry."""
+    installed = package()
+    return _remove([path for path in _places() if not installed or path != installed.entry])
+
+
+def _remove(paths: list[Path]) -> list[Path]:
+    present = [path for path in paths if path.exists()]
     try:
         for path in present:
             path.unlink()
@@ -49,7 +79,7 @@ def remove() -> list[Path]:
                 folder.rmdir()
     except OSError as error:
         raise HoldlightError(f"The launcher entry cannot be removed: {error}") from error
-    return present + autostart.disable()
+    return present
 
 
 def _identity() -> Path:

@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 
+from app.cli import system
 from app.desktop import autostart, desktop_entry, launcher
 from app.desktop.autostart import Autostart, macos
 from app.errors import HoldlightError
@@ -102,6 +104,22 @@ def test_remove_takes_back_what_was_added_and_nothing_else(home, program):
     assert launcher.remove() == [entry, icon, home / ENTRY]
     assert {path for path in home.rglob("*") if path.is_file()} == {other, program}
     assert launcher.remove() == []
+
+
+def test_a_debs_entry_replaces_the_users_own_and_is_left_to_apt(home, program, monkeypatch, capsys):
+    own_entry, own_icon = launcher.install()
+    packaged = write(home / "usr/share/applications/holdlight.desktop")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", str(home / "usr/lib/holdlight/holdlight"))
+    autostart.enable()
+
+    system.install(Namespace())
+    assert f"already: {packaged}" in capsys.readouterr().err
+    assert (own_entry.exists(), own_icon.exists(), autostart.status().enabled) == (False, False, True)
+
+    system.uninstall(Namespace(purge=False))
+    assert "apt remove holdlight" in capsys.readouterr().err
+    assert packaged.exists() and not autostart.status().enabled
 
 
 def test_an_entry_that_was_not_made_is_not_reported_as_added(program, monkeypatch):
