@@ -1,27 +1,53 @@
-# PyInstaller's recipe for a folder that runs without Python. scripts/freeze builds it.
+# PyInstaller's recipe for a folder that runs without Python, on Linux and on Windows. scripts/freeze builds it.
+import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-root = Path(SPECPATH).parent
-sys.path.insert(0, str(root))
+packaging = Path(SPECPATH)
+root = packaging.parent
+sys.path[:0] = [str(root), str(packaging)]
+
+import contents
+import licences
 
 analysis = Analysis(
-    [str(root / "app/__main__.py")],
+    [str(packaging / "start.py")],
     pathex=[str(root)],
-    # genai-prices reads its own version from the metadata, which also holds the packages' licences.
-    datas=[(str(root / "resources"), "app/_resources"), *copy_metadata("holdlight", recursive=True)],
-    hiddenimports=collect_submodules("app.cli"),  # main.py loads them by name
-    # Optional imports of our dependencies, which a developer's environment would satisfy.
-    excludes=["hypothesis", "matplotlib", "mypy", "numpy", "pytest", "setuptools", "tkinter"],
+    datas=[
+        (str(root / "resources"), "app/_resources"),
+        *collect_data_files("spellchecker", includes=["resources/en.json.gz"]),
+        *collect_data_files("lark", includes=["grammars"]),
+    ],
+    # Commands are imported by name, and so is whatever a child process is asked to run.
+    hiddenimports=collect_submodules("app"),
+    excludes=contents.UNUSED_MODULES,
 )
+scripts = contents.without_slow_hooks(analysis.scripts)
+files = contents.needed(analysis.binaries + analysis.datas)
+sources = [source for _, source, kind in analysis.pure + scripts + files if kind != "SYMLINK"]
+notices = licences.gather(sources, root)
+
+if sys.platform == "win32":
+    from version_resource import version_resource
+
+    programs = {
+        name: {"console": console, "icon": str(root / "build/holdlight.ico"), "version": version_resource(name)}
+        for name, console in {"holdlight": True, "holdlightw": False}.items()
+    }
+else:
+    programs = {"holdlight": {}}
+
 modules = PYZ(analysis.pure)
-consoles = {"holdlight": True, "holdlightw": False} if sys.platform == "win32" else {"holdlight": True}
-programs = [
-    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console)
-    for name, console in consoles.items()
-]
-# direct_url.json names the folder that this was built in.
-files = [entry for entry in analysis.datas if Path(entry[0]).name != "direct_url.json"]
-COLLECT(*programs, analysis.binaries, files, name="holdlight")
+bundle = COLLECT(
+    *(EXE(modules, scripts, exclude_binaries=True, name=name, **options) for name, options in programs.items()),
+    files,
+    licences.metadata(sources),
+    name="holdlight",
+)
+shutil.copytree(root / "build/licences", Path(bundle.name, "licences"))
+for name, source in notices.items():
+    copy = Path(bundle.name, "licences", name)
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, copy)

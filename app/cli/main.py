@@ -13,10 +13,6 @@ from app.cli.thin_client import SERVER_VARIABLE, is_quick, run_in_the_app
 
 def main() -> int:
     _prepare_streams()
-    if getattr(sys, "frozen", False):
-        import multiprocessing
-
-        multiprocessing.freeze_support()
     try:
         return _run_quickly(sys.argv[1:]) if is_quick(sys.argv[1:]) else _run_here()
     except BrokenPipeError:
