@@ -2,9 +2,11 @@ import contextlib
 import os
 import subprocess
 
+import pytest
+
 from app.desktop.wallpaper import follow_wallpaper
 from tests.support.desktop import background
-from tests.support.system import need, running, until
+from tests.support.system import running, until
 
 
 def write(path, text="picture"):
@@ -13,8 +15,13 @@ def write(path, text="picture"):
     return path
 
 
+def _need_a_shell():
+    if os.name != "posix":  # not by PATH, which these tests empty
+        pytest.skip("needs sh")
+
+
 def fake_program(home, name, script):
-    need("sh")
+    _need_a_shell()
     path = write(home / "bin" / name, f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
     os.environ["PATH"] = f"{path.parent}{os.pathsep}{os.environ['PATH']}"
@@ -24,7 +31,7 @@ def fake_program(home, name, script):
 @contextlib.contextmanager
 def daemon(home, name, *arguments):
     """A Wayland session's process with that name and those arguments, which only waits."""
-    need("sh")
+    _need_a_shell()
     os.environ["WAYLAND_DISPLAY"] = "wayland-1"
     program = write(home / "daemons" / name, "#!/bin/sh\necho\nread line\n")
     program.chmod(0o755)
