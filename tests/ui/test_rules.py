@@ -1,11 +1,18 @@
 """Rules, night hours and the active scene in the window and the tray."""
 
-from PySide6.QtCore import QTime
+import pytest
+from PySide6.QtCore import QLocale, Qt, QTime
+from PySide6.QtTest import QTest
 
 from app.lighting.levels import Level
-from app.service.requests import SaveScene
+from app.lighting.rules import Rule
+from app.service.requests import SaveRule, SaveScene
+from app.storage.rules import read_rules
+from app.ui.pages.rule_draft import draft_of
 from app.ui.pages.rules_page import RulesPage
+from app.ui.pages.settings_page import SettingsPage
 from app.ui.tray.menu import Tray
+from app.ui.window import SMALLEST
 from tests.support.product import BLACK, BLUE, RED, all_show, apply, serving, simulated, sticks
 from tests.support.system import until
 from tests.support.window import click, visible_button, window_on, words
@@ -37,6 +44,81 @@ async def test_a_rule_is_added_set_aside_edited_and_deleted(clock):
             await until(lambda: all_show(ram, RED) and "In force" in words(page))
             await click(page, "Delete Work")
             await until(lambda: all_show(ram, BLUE) and not service.snapshot.rules)
+            await click(page, "Bring back Work")
+            await click(page, "Save")
+            await until(lambda: all_show(ram, RED) and "In force" in words(page))
+            await until(lambda: not visible_button(page, "Bring back Work"))
+
+
+@pytest.mark.parametrize(
+    ("table", "kept"),
+    [
+        (
+            {"scene": "Ember", "program": "steam", "start": 9, "end": "25", "days": "weekends"},
+            {"scene": "Ember", "program": "steam", "start": "09:00", "weekdays": (5, 6), "timed": True},
+        ),
+        ({"off": True, "days": ["mon", "someday"], "enabled": False}, {"weekdays": (), "enabled": False}),
+        ({"sceen": "Ember", "program": "steam"}, {"scene": None, "program": "steam", "timed": False}),
+        ("Ember", {"scene": None, "timed": False}),
+    ],
+)
+def test_the_form_keeps_what_can_be_read_of_a_bad_rule(table, kept):
+    [named] = read_rules({"Oops": table})
+    draft = draft_of(named, {"Oops": table})
+    assert draft.problem
+    assert {key: getattr(draft, key) for key in kept} == kept
+
+
+async def test_a_long_name_leaves_room_and_a_program_stays_as_typed(clock, monkeypatch):
+    monkeypatch.setattr("app.desktop.processes.names_running", lambda: ["obsidian"])
+    async with simulated(sticks(1)) as simulator, serving(simulator, clock=clock) as service:
+        await apply(service, "red")
+        await service.ask(SaveRule("W" * 40, Rule(off=True, program="absent")))
+        async with window_on(service) as window:
+            window.resize(SMALLEST)
+            page = window.findChild(RulesPage)
+            window.tabs.setCurrentWidget(page)
+            delete = await until(lambda: visible_button(page, f"Delete {'W' * 40}"))
+            await until(lambda: delete.visibleRegion().boundingRect() == delete.rect())
+            await click(page, f"Edit {'W' * 40}")
+            await until(page.form.program.count)
+            page.form.program.clearEditText()
+            QTest.keyClicks(page.form.program.lineEdit(), "obs")
+            page.form.program.completer().popup().hide()
+            await click(page, "Save")
+            await until(lambda: service.snapshot.rules[0].rule.program == "obs")
+
+
+async def test_to_stop_following_in_a_rules_dark_leaves_the_owners_lights_on(clock):
+    ram = sticks(1)
+    async with simulated(ram) as simulator, serving(simulator, clock=clock) as service:
+        await service.follow_wallpaper("#0000ff")
+        await service.ask(SaveRule("Nap", Rule(off=True, start="11:00", end="13:00")))
+        async with window_on(service) as window:
+            await until(lambda: all_show(ram, BLACK))
+            await click(window.look, "Follow wallpaper")
+            await until(lambda: not service.report.scene.follows)
+            await service.let_pass(3700)
+            await until(lambda: all_show(ram, BLUE))
+
+
+async def test_idle_minutes_step_by_a_minute_and_take_either_decimal_mark(clock):
+    async with (
+        simulated(sticks(1)) as simulator,
+        serving(simulator, clock=clock) as service,
+        window_on(service) as window,
+    ):
+        page = window.findChild(SettingsPage)
+        window.tabs.setCurrentWidget(page)
+        box = page.fields["sleep", "off_after_idle_minutes"].widget
+        box.stepUp()
+        await until(lambda: service.snapshot.settings.sleep.off_after_idle_minutes == 1)
+        for locale, typed in (("de_DE", "0.5"), ("en_GB", "2,5")):
+            box.setLocale(QLocale(locale))
+            box.selectAll()
+            QTest.keyClicks(box, typed)
+            QTest.keyClick(box, Qt.Key.Key_Return)
+            assert box.value() == float(typed.replace(",", "."))
 
 
 async def test_night_shows_on_the_sliders_and_an_edit_on_the_scene(clock):

@@ -54,7 +54,7 @@ class Pictures(QWidget):
         dialog.open()
 
     def _set_following(self, follow: bool) -> None:
-        service, shown = self._actions.service, self._actions.now.report.shown
+        service, report = self._actions.service, self._actions.now.report
 
         async def begin() -> None:
             await service.ask(ChangeSettings("wallpaper", {"follow": True}))
@@ -63,4 +63,5 @@ class Pictures(QWidget):
         if follow:
             self._actions.run(begin(), "picture")
         else:
-            self._actions.change(Change(colours=shown.palette, shares=shown.shares, power=shown.power))
+            shown, power = report.shown, report.scene.power  # a rule's darkness is not the owner's
+            self._actions.change(Change(colours=shown.palette, shares=shown.shares, power=power))

@@ -3,22 +3,32 @@
 import asyncio
 
 from PySide6.QtCore import Qt, QTime, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QPushButton, QTimeEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QTimeEdit,
+    QWidget,
+)
 
 from app.errors import BadInput, HoldlightError
 from app.lighting.hours import DAYS
-from app.lighting.rules import NamedRule, Rule
+from app.lighting.rules import Rule
 from app.service.requests import SaveRule
 from app.ui.actions import Actions
+from app.ui.pages.rule_draft import Draft
 from app.ui.widgets.basic import STRETCH, button, column, label, named, row
 from app.ui.widgets.scene_menu import scene_icon
 
-FIRST_RULE = Rule(off=True, start="23:00", end="07:00")
 HOUR_AND_MINUTE = "HH:mm"
 
 
 class RuleForm(QWidget):
     closed = Signal()
+    saved = Signal()
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
@@ -30,6 +40,8 @@ class RuleForm(QWidget):
         self.start, self.end = _time_box("Start"), _time_box("End")
         self.days = [_day_button(day) for day in DAYS]
         self.program = named(QComboBox(editable=True), "Program")
+        if completer := self.program.completer():  # completing in place would turn obs into obsidian
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         self.problem = label(role="bad", wrap=True)
         self.save = button("Save", lambda: actions.run(self._save()), "primary")
         self.timed.toggled.connect(self._enable)
@@ -57,24 +69,23 @@ class RuleForm(QWidget):
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
 
-    def begin(self, editing: NamedRule | None) -> None:
-        rule = (editing and editing.rule) or FIRST_RULE
-        self._replacing, self._enabled = editing.name if editing else "", rule.enabled
-        self.name.setText(self._replacing)
-        self._offer_scenes(rule.scene)
-        self.timed.setChecked(bool(rule.start))
-        self.start.setTime(QTime.fromString(rule.start or FIRST_RULE.start, HOUR_AND_MINUTE))
-        self.end.setTime(QTime.fromString(rule.end or FIRST_RULE.end, HOUR_AND_MINUTE))
+    def begin(self, draft: Draft, replacing: str) -> None:
+        self._replacing, self._enabled = replacing, draft.enabled
+        self.name.setText(draft.name)
+        self._offer_scenes(draft.scene)
+        self.timed.setChecked(draft.timed)
+        self.start.setTime(QTime.fromString(draft.start, HOUR_AND_MINUTE))
+        self.end.setTime(QTime.fromString(draft.end, HOUR_AND_MINUTE))
         for number, day in enumerate(self.days):
-            day.setChecked(number in rule.weekdays)
-        self.with_program.setChecked(bool(rule.program))
-        self.program.setEditText(rule.program)
-        self._complain(editing.problem if editing else "")
+            day.setChecked(number in draft.weekdays)
+        self.with_program.setChecked(bool(draft.program))
+        self.program.setEditText(draft.program)
+        self._complain(draft.problem)
         self._enable()
         self.name.setFocus()
         self._actions.run(self._offer_programs(), "programs")
 
-    def _offer_scenes(self, chosen: str) -> None:
+    def _offer_scenes(self, chosen: str | None) -> None:
         now = self._actions.now
         scenes = now.scenes
         self.look.clear()
@@ -83,7 +94,8 @@ class RuleForm(QWidget):
             self.look.addItem(scene_icon(name, now), name, name)
         if chosen and scenes.spelling_of(chosen) is None:  # or Save would turn it into "Lights off"
             self.look.addItem(chosen, chosen)
-        self.look.setCurrentIndex(self.look.findData(scenes.spelling_of(chosen) or chosen))
+        place = -1 if chosen is None else self.look.findData(scenes.spelling_of(chosen) or chosen)
+        self.look.setCurrentIndex(place)
 
     async def _offer_programs(self) -> None:
         from app.desktop.processes import names_running
@@ -110,6 +122,7 @@ class RuleForm(QWidget):
         except HoldlightError as problem:
             self._complain(str(problem))
         else:
+            self.saved.emit()
             self.closed.emit()
 
     def _rule(self) -> Rule:
@@ -123,7 +136,8 @@ class RuleForm(QWidget):
             raise BadInput("Choose at least one day.")
         if self.with_program.isChecked() and not program:
             raise BadInput("Name the program.")
-        scene = self.look.currentData()
+        if (scene := self.look.currentData()) is None:
+            raise BadInput("Choose what to show.")
         try:
             return Rule(
                 scene=scene,

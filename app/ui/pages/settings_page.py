@@ -60,8 +60,14 @@ class SettingsPage(QWidget):
             return switch_field(setting.title, edited)
         if isinstance(kind, inspect.IntType | inspect.FloatType):
             decimals = 2 if isinstance(kind, inspect.FloatType) else 0
+            step = 0.1 if isinstance(setting.default, float) and setting.default % 1 else 1
             return number_field(
-                setting.title, edited, least=kind.ge or 0, most=kind.le or NO_LIMIT, decimals=decimals
+                setting.title,
+                edited,
+                least=kind.ge or 0,
+                most=kind.le or NO_LIMIT,
+                decimals=decimals,
+                step=step,
             )
         if isinstance(kind, inspect.LiteralType):
             return choice_field(setting.title, edited, {str(value): str(value) for value in kind.values})

@@ -64,7 +64,7 @@ class ZonePage(QWidget):
             "brightness": number_field(
                 "Own brightness", partial(device, "brightness"), least=PERCENT.least, most=PERCENT.most
             ),
-            "gamma": number_field("Gamma", partial(device, "gamma"), least=1, most=3, decimals=1),
+            "gamma": number_field("Gamma", partial(device, "gamma"), least=1, most=3, decimals=1, step=0.1),
             "refresh_seconds": number_field(
                 "Resend every (s)", partial(device, "refresh_seconds"), least=0, most=86400
             ),

@@ -15,8 +15,8 @@ def shortened(name: str, metrics: QFontMetrics, width: int, model: str = "") -> 
 
 
 class ElidedLabel(QLabel):
-    def __init__(self, role: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
+    def __init__(self, role: str = "", text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
 
     def minimumSizeHint(self) -> QSize:

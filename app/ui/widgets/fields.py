@@ -1,10 +1,11 @@
 """Form fields that show a stored value and report an edit once it is complete."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from app.ui.widgets.basic import STRETCH, checkbox, column, label, named, row
@@ -34,10 +35,12 @@ def text_field(title: str, edited: Edited, hint: str = "") -> Field:
     return Field(title, line, show)
 
 
-def number_field(title: str, edited: Edited, *, least: float, most: float, decimals: int = 0) -> Field:
+def number_field(
+    title: str, edited: Edited, *, least: float, most: float, decimals: int = 0, step: float = 1
+) -> Field:
     box = named(_Number(decimals=decimals, minimum=least, maximum=most), title)
     box.setKeyboardTracking(False)
-    box.setSingleStep(0.1 if decimals else 1)
+    box.setSingleStep(step)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setMaximumWidth(120)
     box.valueChanged.connect(lambda value: edited(value if decimals else int(value)))
@@ -95,6 +98,10 @@ class Folded(QWidget):
 
 
 class _Number(QDoubleSpinBox):
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Either mark is the decimal one. Qt would drop the other as grouping, and read 0,5 as 5."""
+        return super().validate(re.sub("[.,]", self.locale().decimalPoint(), text), position)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the page must not change a setting
 

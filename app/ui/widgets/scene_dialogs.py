@@ -12,6 +12,7 @@ from app.service.requests import CaptureScene, Profiles, RenameScene, SaveScene
 from app.ui.actions import Actions
 
 NO_PROFILES = "OpenRGB has no saved profiles on this computer."
+WIDTH = 380  # room for the title, which alone says what the name is for
 
 
 class SceneDialogs:
@@ -47,6 +48,7 @@ class SceneDialogs:
         self.asking.setWindowTitle(title)
         self.asking.setLabelText(what)
         self.asking.textValueSelected.connect(answered)
+        self.asking.resize(WIDTH, 0)
         self.asking.open()
         return self.asking
 
