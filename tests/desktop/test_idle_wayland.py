@@ -5,6 +5,8 @@ import contextlib
 import os
 import struct
 
+import pytest
+
 from app.desktop.idle.signs import Idle, ScreenOff
 from tests.support.away import watching
 from tests.support.system import until
@@ -15,7 +17,8 @@ SUPPORTED, MODE, ON, OFF = 0, 1, 0, 3  # of org_kde_kwin_dpms
 class Kwin:
     """Serves one client."""
 
-    def __init__(self):
+    def __init__(self, notifier_version):
+        self.versions, self.input_notification = {"ext_idle_notifier_v1": notifier_version}, None
         self.offered = {
             1: "wl_seat",
             2: "ext_idle_notifier_v1",
@@ -29,7 +32,10 @@ class Kwin:
 
     def announce(self, name, interface):
         self.offered[name], text = interface, interface.encode() + b"\0"
-        self.send(self.registry, 0, struct.pack(f"=II{(len(text) + 3) // 4 * 4}sI", name, len(text), text, 1))
+        version = self.versions.get(interface, 1)
+        self.send(
+            self.registry, 0, struct.pack(f"=II{(len(text) + 3) // 4 * 4}sI", name, len(text), text, version)
+        )
 
     def set_mode(self, output, mode):
         self.send(self.controls[output], MODE, struct.pack("=I", mode))
@@ -54,6 +60,10 @@ class Kwin:
                 self.announce(name, interface)
         elif target == self.registry:
             self.bound[words[-1]] = words[0]
+            if words[0] == 2:
+                self.bound_version = words[-2]
+        elif self.bound.get(target) == 2 and opcode == 2:
+            self.input_notification = words[0]
         elif self.bound.get(target) == 2:
             self.notifications[words[1]] = words[0]
         elif self.bound.get(target) == 3:
@@ -63,8 +73,8 @@ class Kwin:
 
 
 @contextlib.asynccontextmanager
-async def fake_kwin():
-    kwin = Kwin()
+async def fake_kwin(notifier_version=1):
+    kwin = Kwin(notifier_version)
     os.environ["WAYLAND_DISPLAY"] = "wl"
     async with await asyncio.start_unix_server(kwin.serve, f"{os.environ['XDG_RUNTIME_DIR']}/wl"):
         yield kwin
@@ -90,3 +100,19 @@ async def test_a_compositor_that_dies_ends_idle():
         await told.away()
         kwin.writer.close()
         await told.unseen("compositor was lost")
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+async def test_a_touch_is_heard_under_an_inhibitor_where_the_compositor_can_tell(version):
+    async with fake_kwin(version) as kwin, watching(Idle(90)) as told:
+        notification = await until(lambda: kwin.notifications.get(90_000))
+        assert kwin.bound_version == min(version, 2)
+        kwin.send(notification, 0)
+        await told.away()
+        if version > 1:
+            notification = await until(lambda: kwin.input_notification)
+            kwin.send(notification, 0)
+        kwin.send(notification, 1)
+        await told.away(False)
+        assert 1 not in kwin.notifications  # it did not take a probe
+        assert bool(kwin.input_notification) == (version > 1)

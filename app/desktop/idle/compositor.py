@@ -33,23 +33,25 @@ class Compositor:
     def __init__(self, wire: Wire) -> None:
         self._wire = wire
         self._globals: dict[int, str] = {}  # each one's interface
+        self._versions: dict[str, int] = {}  # by interface
         self._bound: dict[int, int] = {}  # each one's object
         self._unused_ids, self._freed_ids = itertools.count(REGISTRY + 1), list[int]()
         self._unsent = b""
         self._last_opcodes: dict[int, int] = {}  # by sender
 
-    def offers(self, interface: str) -> bool:
-        return interface in self._globals.values()
+    def offers(self, interface: str, version: int = 1) -> bool:
+        return interface in self._globals.values() and self._versions[interface] >= version
 
-    def bind(self, interface: str) -> list[int]:
-        """An object, of version 1, for each global of this interface that there is now."""
+    def bind(self, interface: str, version: int = 1) -> list[int]:
+        """An object for each global of this interface that there is now, of at most this version."""
         names = [name for name, offered in self._globals.items() if offered == interface]
         for name in set(names) - self._bound.keys():
             self._bound[name] = self.new_id()
+            version = min(version, self._versions[interface])
             text = interface.encode() + b"\0"
             padded = text + bytes(-len(text) % 4)
             words = struct.unpack(f"={len(padded) // 4}I", padded)
-            self.request(REGISTRY, BIND, name, len(text), *words, 1, self._bound[name])
+            self.request(REGISTRY, BIND, name, len(text), *words, version, self._bound[name])
         return [self._bound[name] for name in names]
 
     def new_id(self) -> int:
@@ -64,13 +66,17 @@ class Compositor:
         self._flush()
         return self._noted(await self._wire.receive())
 
-    async def wait_for(self, sender: int, opcode: int, within: float | None = None) -> bool:
-        """Whether that is the sender's latest event, or becomes so within this many seconds."""
+    async def wait_for(self, opcode: int, *senders: int, within: float | None = None) -> bool:
+        """Whether that is the latest event of one of these, or becomes so within this many seconds."""
+
+        def said() -> bool:
+            return any(self.last_said(sender, opcode) for sender in senders)
+
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(within):
-                while not self.last_said(sender, opcode):
+                while not said():
                     await self.next_event()
-        return self.last_said(sender, opcode)
+        return said()
 
     def last_said(self, sender: int, opcode: int) -> bool:
         return self._last_opcodes.get(sender) == opcode
@@ -100,7 +106,8 @@ class Compositor:
             self._freed_ids.append(event.number)
             self._last_opcodes.pop(event.number, None)
         elif kind == GLOBAL:
-            self._globals[event.number] = _text(event.body[4:])
+            interface = self._globals[event.number] = _text(event.body[4:])
+            self._versions[interface] = int.from_bytes(event.body[-4:], sys.byteorder)
         elif kind == GLOBAL_REMOVE:
             self._globals.pop(event.number, None)
             self._bound.pop(event.number, None)

@@ -10,10 +10,12 @@ from app.desktop.idle.signs import Seen, Tell, Unseen
 from app.desktop.idle.wire import DisplayError
 
 NOTIFIER, GET_NOTIFICATION, DESTROY_NOTIFICATION = "ext_idle_notifier_v1", 1, 0
+GET_INPUT_NOTIFICATION, INPUT_VERSION = 2, 2  # this kind takes no notice of inhibitors
 IDLED, RESUMED = 0, 1
 KWIN, KWIN_GET, KWIN_SUPPORTED, KWIN_MODE, KWIN_ON = "org_kde_kwin_dpms_manager", 0, 0, 1, 0
 WLR, WLR_GET, WLR_DESTROY, WLR_MODE, WLR_OFF = "zwlr_output_power_manager_v1", 0, 1, 0, 0
 
+AT_ONCE = 0.001
 PROBE_EVERY_SECONDS = 5.0
 PROBE_SECONDS = 0.6
 WLR_SECONDS = 4.0
@@ -26,28 +28,37 @@ async def watch_idle(seconds: float, tell: Tell) -> None:
         while True:
             with _notification(compositor, seconds) as notification:
                 tell(Seen("Wayland's ext-idle-notify", away=False))
-                await compositor.wait_for(notification, IDLED)
+                await compositor.wait_for(IDLED, notification)
                 tell(Seen("Wayland's ext-idle-notify", away=True))
-                while not await compositor.wait_for(notification, RESUMED, within=PROBE_EVERY_SECONDS):
-                    if await _inhibited(compositor):
-                        break
+                await _until_back(compositor, notification)
+
+
+async def _until_back(compositor: Compositor, notification: int) -> None:
+    """Until a touch, or an inhibitor."""
+    with contextlib.ExitStack() as stack:
+        listeners = [notification]
+        if compositor.offers(NOTIFIER, INPUT_VERSION):
+            listeners.append(stack.enter_context(_notification(compositor, AT_ONCE, GET_INPUT_NOTIFICATION)))
+        while not await compositor.wait_for(RESUMED, *listeners, within=PROBE_EVERY_SECONDS):
+            if await _inhibited(compositor):
+                return
 
 
 @contextlib.contextmanager
-def _notification(compositor: Compositor, seconds: float) -> Iterator[int]:
-    notifiers, seats = compositor.bind(NOTIFIER), compositor.bind("wl_seat")
+def _notification(compositor: Compositor, seconds: float, request: int = GET_NOTIFICATION) -> Iterator[int]:
+    notifiers, seats = compositor.bind(NOTIFIER, INPUT_VERSION), compositor.bind("wl_seat")
     if not (notifiers and seats):
         raise DisplayError("The Wayland compositor does not offer ext-idle-notify.")
     notification = compositor.new_id()
-    compositor.request(notifiers[0], GET_NOTIFICATION, notification, round(seconds * 1000), seats[0])
+    compositor.request(notifiers[0], request, notification, round(seconds * 1000), seats[0])
     yield notification
     compositor.request(notification, DESTROY_NOTIFICATION)
 
 
 async def _inhibited(compositor: Compositor) -> bool:
     """An inhibitor that begins during idle hides every touch. It shows in that nothing new becomes idle."""
-    with _notification(compositor, 0.001) as probe:
-        if not await compositor.wait_for(probe, IDLED, within=PROBE_SECONDS):
+    with _notification(compositor, AT_ONCE) as probe:
+        if not await compositor.wait_for(IDLED, probe, within=PROBE_SECONDS):
             await compositor.round_trip()  # either side may only have been busy
         return not compositor.last_said(probe, IDLED)
 
@@ -100,7 +111,7 @@ async def _until_wlr_is_on(compositor: Compositor) -> None:
     with _notification(compositor, AFTER_TOUCH_SECONDS) as notification:
         while await _wlr_is_off(compositor):
             if compositor.last_said(notification, IDLED):
-                await compositor.wait_for(notification, RESUMED, within=WLR_SECONDS)
+                await compositor.wait_for(RESUMED, notification, within=WLR_SECONDS)
             else:
                 await asyncio.sleep(polling.AWAY_SECONDS)
 
