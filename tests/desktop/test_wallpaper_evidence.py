@@ -166,20 +166,16 @@ async def test_an_entry_outlives_its_monitor_or_picture(home, desktop, given, ex
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({HYPRPAPER: "$pic = @now\n# wallpaper = ,@old\nwallpaper = , contain:$pic # mine"}, "now"),
+        ({HYPRPAPER: "ipc = 0\n$pic = @now\n# wallpaper = ,@old\nwallpaper = , contain:$pic # mine"}, "now"),
         (
             {
-                HYPRPAPER: "wallpaper {\n monitor = DP-9\n path = @old\n}\n"
+                HYPRPAPER: "ipc = false\nwallpaper {\n monitor = DP-9\n path = @old\n}\n"
                 "wallpaper {\n monitor =\n path = ~/now\n}"
             },
             "now",
         ),
-        ({HYPRPAPER: "wallpaper {\n path = @slides\n}"}, "does not say"),
-        (
-            {HYPRPAPER: "wallpaper = ,@old", ".config/hypr/bin/next.sh": "hyprctl hyprpaper reload"},
-            "does not say",
-        ),
-        ({HYPRPAPER: "wallpaper = ,@old", ".config/waypaper/config.ini": ""}, "does not say"),
+        ({HYPRPAPER: "ipc = false\nwallpaper {\n path = @slides\n}"}, "does not say"),
+        ({HYPRPAPER: "wallpaper = ,@old"}, "does not say"),  # anyone may have switched it since
         ({HYPRPAPER: "ipc = off\nwallpaper = ,@now", PYWAL: "@old"}, "now"),
         ({PYWAL: "@old"}, "Choose a picture"),
     ],
@@ -190,7 +186,7 @@ async def test_hyprpaper_cannot_list(home, files, expected):
 
 
 async def test_hyprpaper_has_not_read_a_later_edit(home):
-    os.utime(write(home / HYPRPAPER, f"wallpaper = ,{home}/old"), (time.time() + 60,) * 2)
+    os.utime(write(home / HYPRPAPER, f"ipc = off\nwallpaper = ,{home}/old"), (time.time() + 60,) * 2)
     check(await shown(home, "Hyprland", runs=["hyprpaper"]), "hyprctl cannot be run")
 
 

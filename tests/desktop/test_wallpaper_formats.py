@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from dbus_fast import Variant
@@ -78,6 +79,25 @@ async def test_plasma_6_signal_slideshow_and_colour(bus, one, two):
         await seen.shows(one)
         screens[0] = screen("org.kde.color", one) | {"Color": Variant("(u)", [0xFF102030])}
         await seen.shows("#102030")
+
+
+@pytest.mark.parametrize(
+    ("hour", "folder"), [(3, "images_dark"), (6.9, "images"), (18.1, "images"), (18.9, "images_dark")]
+)
+async def test_plasma_day_and_night(bus, home, hour, folder):
+    os.environ["XDG_CURRENT_DESKTOP"] = "KDE"
+    package = home / "package"
+    for each in ("images", "images_dark"):
+        write(package / "contents" / each / "1920x1080.png")
+    general = "[Containments][1][Wallpaper][org.kde.image][General]"
+    write(home / APPLETS, f"[Containments][1]\nlastScreen=0\n{general}\nImage={package.as_uri()}/#day-night")
+    days = [
+        [round((time.time() + (24 * day + each - hour) * 3600) * 1000) for each in (12, 6, 7, 18, 19)]
+        for day in (-1, 0, 1)
+    ]
+    schedule = {"Schedule": Variant("(sv)", ["dynamic", Variant("a(xxxxx)", days)])}
+    async with on_bus("org.kde.NightTime", Subscribe=lambda _: ("a{sv}", schedule)):
+        assert (await current_wallpaper()).path.parent.name == folder
 
 
 async def test_cosmic(home, one):

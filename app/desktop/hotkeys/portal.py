@@ -22,7 +22,6 @@ PORTAL = Remote(
     "/org/freedesktop/portal/desktop",
     "org.freedesktop.portal.GlobalShortcuts",
 )
-PROPERTIES = replace(PORTAL, interface="org.freedesktop.DBus.Properties")
 REGISTRY = replace(PORTAL, interface="org.freedesktop.host.portal.Registry")
 SIGNALS = (
     owner_changed(PORTAL.name),
@@ -73,7 +72,7 @@ class Client:
 
     async def _check_offered(self) -> None:
         try:
-            await self._bus.call(PROPERTIES, "Get", "ss", PORTAL.interface, "version")
+            await self._bus.get(PORTAL, "version")
         except BusError as error:
             raise Refused(f"This desktop offers no global shortcuts portal: {error}") from error
 

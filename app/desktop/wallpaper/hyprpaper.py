@@ -1,6 +1,5 @@
 """hyprpaper lists `MONITOR = path` or `MONITOR: path`. Some releases cannot, which leaves its settings."""
 
-import asyncio
 import os
 import re
 from itertools import pairwise
@@ -9,13 +8,10 @@ from pathlib import Path
 import platformdirs
 
 from app.desktop.programs import output
-from app.desktop.wallpaper import pywal
 from app.desktop.wallpaper.monitors import among, connected, on_screen
 from app.desktop.wallpaper.processes import Process
 from app.desktop.wallpaper.source import CHOOSE, EVERY_MONITOR, Lookup, NothingSet, Shown, Source, local_path
 from app.errors import HoldlightError
-
-SCRIPTS = ("*.conf", "*.lua", "*.sh", "*/*.conf", "*/*.sh")
 
 
 def source(daemon: Process) -> Source:
@@ -38,21 +34,20 @@ def source(daemon: Process) -> Source:
 
 
 async def _configured(lookup: Lookup, daemon: Process, why: str) -> Path:
-    """The picture that it started with, unless there is a sign that it has been given another since."""
+    """The picture that it started with, if it cannot have been given another since."""
     named = (value for option, value in pairwise(daemon.arguments) if option in ("-c", "--config"))
     file = daemon.folder / next(named, platformdirs.user_config_path() / "hypr/hyprpaper.conf")
     text = _plain(await lookup.text(file))
     pictures = _pictures(text)
-    if pictures and not re.search(r"(?m)^\s*source\s*=", text):
+    takes_orders = not re.search(r"(?m)^\s*ipc\s*=\s*(off|false|no|0)", text)
+    if pictures and not takes_orders and not re.search(r"(?m)^\s*source\s*=", text):
         picture = file.parent / local_path(await on_screen(lookup, pictures))
-        takes_orders = not re.search(r"(?m)^\s*ipc\s*=\s*(off|false|no|0)", text)
-        unedited = daemon.saw_the_last_write(file.stat().st_mtime)
-        switched = takes_orders and await asyncio.to_thread(_may_be_switched, daemon)
-        if unedited and not switched and not picture.is_dir():
+        if daemon.saw_the_last_write(file.stat().st_mtime) and not picture.is_dir():
             return picture
     raise HoldlightError(
         f"hyprpaper does not say which picture it shows ({why.rstrip('.')}), and {file.name} does not settle "
-        f"it. A hyprpaper that answers `hyprctl hyprpaper listactive` can be followed. {CHOOSE}"
+        "it. A hyprpaper that answers `hyprctl hyprpaper listactive` can be followed, and so can one that "
+        f"starts with `ipc = false`. {CHOOSE}"
     )
 
 
@@ -70,12 +65,3 @@ def _pictures(text: str) -> dict[str, str]:
         keys = dict(re.findall(r"(?m)^\s*(\w+)\s*=(.*)$", block))
         pairs.append((keys.get("monitor", ""), keys.get("path", "")))
     return {monitor.strip() or EVERY_MONITOR: path.strip() for monitor, path in pairs}
-
-
-def _may_be_switched(daemon: Process) -> bool:
-    settings = platformdirs.user_config_path()
-    scripts = (file for pattern in SCRIPTS for file in (settings / "hypr").glob(pattern) if file.is_file())
-    if any(b"hyprctl hyprpaper" in script.read_bytes() for script in scripts):
-        return True
-    pickers = filter(Path.exists, (settings / "waypaper/config.ini", pywal.record()))
-    return any(daemon.may_have_written(record.stat().st_mtime) for record in pickers)

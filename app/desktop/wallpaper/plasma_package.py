@@ -9,8 +9,8 @@ from urllib.parse import urldefrag
 from app.desktop import kde_config
 from app.desktop.colours import parse_colour
 from app.desktop.wallpaper.owner_choice import pictures_in
-from app.desktop.wallpaper.source import CHOOSE, Lookup, local_path
-from app.errors import HoldlightError
+from app.desktop.wallpaper.plasma_daylight import is_night
+from app.desktop.wallpaper.source import Lookup, local_path
 
 Size = tuple[int, int]
 
@@ -33,7 +33,7 @@ async def picture(lookup: Lookup, location: str, screen: str) -> Path:
     if not (light and dark):
         return light or dark or path
     if variant == "day-night":
-        raise HoldlightError(f"Plasma does not say whether it shows the day or the night picture. {CHOOSE}")
+        return dark if await is_night(lookup) else light
     return {"light": light, "dark": dark}.get(variant, dark if _is_dark(theme) else light)
 
 

@@ -22,9 +22,6 @@ class Process:
     def saw_the_last_write(self, written: float) -> bool:
         return written < self.started + CLOCK_SLACK_SECONDS
 
-    def may_have_written(self, written: float) -> bool:
-        return written > self.started - CLOCK_SLACK_SECONDS
-
 
 def booted() -> float:
     """When the computer started, by the clock that dates files."""
