@@ -7,6 +7,7 @@ import sys
 import time
 
 from app.desktop.places import find_places
+from app.engine.policy import SLOWEST_WRITE_SECONDS
 from app.service.local_socket import address_file
 from bench.rigs import RIGS, median_ms, real_rig, shade, speaking, table
 from tests.support.product import HOLDLIGHT
@@ -26,9 +27,13 @@ async def watching():
         yield process
 
 
-async def apply_and_status():
-    applying = await median_ms(lambda n: run(HOLDLIGHT, "apply", shade(n)), 11)
-    return applying, await median_ms(lambda _: run(HOLDLIGHT, "status"), 11)
+async def apply_and_status(rest=0):
+    """An older server needs a rest between commands, or the next waits for the slowest driver's time."""
+    applying = []
+    for number in range(5 if rest else 11):
+        time.sleep(rest)
+        applying.append(await median_ms(lambda _, n=number: run(HOLDLIGHT, "apply", shade(n)), 1))
+    return statistics.median(applying), await median_ms(lambda _: run(HOLDLIGHT, "status"), 11)
 
 
 async def to_the_wire(size):
@@ -64,7 +69,7 @@ async def measure():
                     ]
                     (server.folder / "peer").mkdir(exist_ok=True)
                     theirs = await median_ms(lambda n, peer=peer: run(*peer, "-c", shade(n)[1:]), 3)
-                    alone = await apply_and_status()
+                    alone = await apply_and_status(rest=0 if protocol == 6 else SLOWEST_WRITE_SECONDS)
                     async with watching():
                         beside = await apply_and_status()
                 rows.append((size, protocol, *alone, *beside, theirs, f"{theirs / alone[0]:.1f}×"))

@@ -5,9 +5,11 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from app.agent.assistant import Assistant
 from app.cli.for_clients import run_for_client
@@ -24,6 +26,7 @@ from tests.support.messages import claim, finishes, scripted_endpoint
 from tests.support.product import HOLDLIGHT, apply, holdlight
 
 KILLS = 200
+TURN_OVER = "over"
 # The scripted endpoint bills 1,000 tokens in and 100 out, at the default models' prices.
 AGENT_COST, AUDIT_COST = 3000, 150
 
@@ -42,27 +45,31 @@ async def victim():
                 report = (await apply(service, shade(random.randrange(256)))).report
                 assert report.protocol
                 print(report.revision, *report.scene.palette, flush=True)
-                await asyncio.sleep(0.002)
+                await asyncio.sleep(0.02)
 
-        await assistant.turn("How do my lights look?")  # loads the SDK, so that kills land in the work
         async with asyncio.TaskGroup() as group:
             group.create_task(declare())
             while True:
-                await assistant.turn("How do my lights look?")
-                await asyncio.sleep(0)
+                await assistant.turn("How do my lights look?", to_model=True)
+                print(TURN_OVER, flush=True)
 
 
-def kill_once(chance):
-    command = [sys.executable, "-m", "bench.crashes"]
-    with subprocess.Popen(
-        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        first = process.stdout.readline()
-        time.sleep(chance.uniform(0, 0.15))
-        process.kill()
-        printed, errors = first + process.stdout.read(), process.stderr.read()
-    assert first and not errors, errors
-    return [line.split() for line in printed.split("\n")[:-1]]
+def kill_once(chance, model):
+    """Soon after the model has been asked, or the budget has refused that."""
+    asked = len(model.agent_requests)
+    with tempfile.NamedTemporaryFile("a") as output:
+        said = Path(output.name).read_text
+        with subprocess.Popen(
+            [sys.executable, "-m", "bench.crashes"], cwd=ROOT, stdout=output, stderr=output
+        ) as process:
+            while len(model.agent_requests) == asked and TURN_OVER not in said():
+                assert process.poll() is None, said()
+                time.sleep(0.01)
+            time.sleep(chance.uniform(0, 0.15))
+            process.kill()
+        lines = [line.split() for line in said().split("\n")[:-1] if line != TURN_OVER]
+    assert all(len(line) == 2 for line in lines), lines
+    return lines
 
 
 def spend_today(places):
@@ -78,7 +85,7 @@ def kills():
             # The cap creeps up, so that most kills land in paid turns and some at the limit.
             cap = spend_today(places).spent / DOLLAR + chance.uniform(0.03, 0.12)
             places.settings.write_text(f"[lights]\nfades = false\n[agent]\ndaily_budget_usd = {cap:.6f}\n")
-            saved = kill_once(chance)
+            saved = kill_once(chance, model)
             with closing(Database(places.database)) as database:
                 assert database.run("PRAGMA integrity_check") == [("ok",)], number
                 revisions = [
@@ -90,7 +97,7 @@ def kills():
             spend = spend_today(places)
             overruns += not billed <= spend.spent <= spend.cap
         requests = len(model.agent_requests) + len(model.audit_requests)
-    assert requests > KILLS, "the kills did not land in paid turns"
+    assert requests > KILLS / 2, "the kills did not land in paid turns"
     return (
         f"{KILLS} kills: {lost} of {reported:,} revisions reported as saved were lost. "
         f"Over {requests:,} model requests, spend was undercounted or past the cap {overruns} times."

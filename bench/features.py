@@ -1,23 +1,29 @@
 """Every other feature, through the command line and the window, with an empty journal and after a year."""
 
 import asyncio
+import os
 import random
 import time
 from contextlib import closing
 from datetime import date, timedelta
+from functools import partial
+from subprocess import DEVNULL
 
+import mcp
 import qasync
 from PIL import Image, ImageFilter
 from PySide6.QtWidgets import QApplication
 
 from app.desktop.places import find_places
+from app.lighting.hours import DAYS
 from app.lighting.report import State
+from app.lighting.rules import Rule
 from app.lighting.scene import Scene
-from app.service.requests import EditZones
+from app.service.requests import Apply, EditZones, SaveRule
 from app.storage.database import Database
 from app.storage.journal import Journal, Revision
 from app.ui.widgets import theme
-from bench.commands import run
+from bench.commands import run, watching
 from bench.rigs import median_ms, real_rig, shade, table
 from tests.support.product import HOLDLIGHT, apply, serving
 from tests.support.system import until
@@ -51,13 +57,20 @@ def photo(path, seed):
 
 
 async def through_commands(home):
+    """With the app running, as for a hotkey or a status bar."""
     commands = {
         "apply --image, a new 4K JPEG": lambda n: ("apply", "--image", home / f"{n}.jpg"),
         "palette, a 4K JPEG": lambda n: ("palette", home / f"{n}.jpg"),
         "scene NAME": lambda n: ("scene", ("Ocean", "Ember")[n % 2]),
+        "scene --capture": lambda n: ("scene", "--capture", f"Kept {n}"),
+        "scene --rename": lambda n: ("scene", "--rename", f"Kept {n}", f"Old {n}"),
+        "scene --next": lambda n: ("scene", "--next"),
+        "apply --brightness -10": lambda n: ("apply", "--brightness", "-10"),
         "undo": lambda n: ("undo",),
+        "status --json": lambda n: ("status", "--json"),
         "history": lambda n: ("history",),
         "zone --note": lambda n: ("zone", "all", "--note", n),
+        "export": lambda n: ("export", home / "export.json"),
         "doctor": lambda n: ("doctor",),
         'chat "warmer" or "cooler"': lambda n: ("chat", ("warmer", "cooler")[n % 2]),
     }
@@ -65,6 +78,29 @@ async def through_commands(home):
         f"`{name}`": await median_ms(lambda n, words=words: run(HOLDLIGHT, *words(n)), 5)
         for name, words in commands.items()
     }
+
+
+async def through_mcp():
+    calls = {
+        "read_lighting": lambda n: {},
+        "set_lighting": lambda n: {"colours": [shade(n), "red"]},
+        "use_scene": lambda n: {"name": ("Ocean", "Ember")[n % 2]},
+        "add_rule": lambda n: {"scene": "Neon", "program": f"game {n}"},
+    }
+    command = mcp.StdioServerParameters(command=HOLDLIGHT, args=["mcp"], env=dict(os.environ))
+    async with mcp.stdio_client(command, DEVNULL) as streams, mcp.ClientSession(*streams) as client:
+        await client.initialize()
+
+        async def call(tool, run):
+            result = await client.call_tool(tool, calls[tool](run))
+            assert not result.is_error, result.content[0].text
+
+        return {f"MCP `{tool}`": await median_ms(partial(call, tool), 5) for tool in calls}
+
+
+async def from_outside(home):
+    async with watching():
+        return await through_commands(home) | await through_mcp()
 
 
 async def through_the_window(server, home):
@@ -98,16 +134,20 @@ async def through_the_window(server, home):
                 lambda n: drawn(apply(service, shade(n), "red")), 9
             ),
             "Built-in chat phrase to receipt": await median_ms(lambda n: drawn(chat(n)), 9),
+            "A rule saved, in force and drawn": await median_ms(
+                lambda n: drawn(service.ask(SaveRule(f"R{n}", Rule(("Neon", "Ember")[n % 2], days=DAYS)))), 5
+            ),
             "Naming a zone": await median_ms(
                 lambda n: drawn(service.ask(EditZones((zone,), name=f"N{n}"))), 5
             ),
             **{
                 f"First opening of {window.tabs.tabText(i)}": await median_ms(lambda _, i=i: tab(i), 1)
-                for i in (1, 2, 3)
+                for i in (1, 2, 3, 4)
             },
             "Opening a zone": await median_ms(lambda _: drawn(window.open_zone(zone)), 1),
         }
-        await service.set("wallpaper", path=str((home / "0.jpg").replace(home / "wall.jpg")))
+        await service.set("wallpaper", follow=True, path=str((home / "0.jpg").replace(home / "wall.jpg")))
+        await service.ask(Apply(wallpaper=True))
         await until(lambda: service.snapshot.wallpaper.picture)
         found["A new 4K wallpaper to confirmed lights"] = await median_ms(wallpaper, 5)
     return found
@@ -122,7 +162,13 @@ async def _measure():
                 photo(home / f"{number}.jpg", number)
             if aged:
                 a_year_of_history()
-            found = await through_commands(home) | await through_the_window(server, home)
+            find_places().settings.write_text(
+                "[lights]\nfades = false\n[wallpaper]\nfollow = false\n"
+            )  # or doctor fails
+            outside = await asyncio.to_thread(
+                asyncio.run, from_outside(home)
+            )  # MCP's client needs a plain loop
+            found = outside | await through_the_window(server, home)
         columns[f"{size}, after a year" if aged else size] = found
     return table(("ms", *columns), ([name, *(column[name] for column in columns.values())] for name in found))
 

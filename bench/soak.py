@@ -1,4 +1,4 @@
-"""The tray app, window open, through 10,000 scenes, 50 server restarts and five minutes of a rival."""
+"""The tray app, window open and motion on, through 10,000 scenes, 50 server restarts and a rival."""
 
 import contextlib
 import time
@@ -33,7 +33,7 @@ def vitals(phase, app, stall, unconfirmed):
 
 async def measure():
     with real_rig("typical") as server:
-        await holdlight("apply", "red")
+        await holdlight("apply", "red", "blue", "--motion", "wave")
         async with desk(server.folder.parent) as screen:
             with launched(screen, *IN_THE_TRAY) as app:
                 time.sleep(2)
@@ -55,7 +55,7 @@ async def measure():
                 rows.append(vitals("50 restarts", app, slowest, ask(Status()).exit_status))
                 with contextlib.closing(Rival(server.port)) as rival, rival.animating():
                     stall = worst_stall_ms(300)
-                time.sleep(0.2)
+                time.sleep(1)
                 rows.append(vitals("5 min of a rival", app, stall, ask(Restore()).exit_status))
     headings = ("After", "MiB", "TCP sockets", "Open files", "Threads", "Journal MiB", "Slowest answer (ms)")
     return table((*headings, "Unconfirmed"), rows)
