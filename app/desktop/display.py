@@ -50,6 +50,13 @@ def alert(text: str) -> None:
         ctypes.windll.user32.MessageBoxW(None, text, "Holdlight", error_icon)
 
 
+def let_the_running_app_come_forward() -> None:
+    """Windows lets only the program that the owner has just started raise a window, unless that allows it."""
+    if sys.platform == "win32":
+        any_process = -1
+        ctypes.windll.user32.AllowSetForegroundWindow(any_process)
+
+
 async def watch_tray_host(on_appear: Callable[[], None]) -> None:
     """Until cancelled, calls `on_appear` when a panel with a StatusNotifier tray starts."""
     if sys.platform == "linux":

@@ -13,7 +13,7 @@ from PySide6.QtGui import QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from app.bundled import resource
-from app.desktop.display import watch_tray_host
+from app.desktop.display import let_the_running_app_come_forward, watch_tray_host
 from app.desktop.notifications import native_notifier
 from app.desktop.qt_loop import QtLoop
 from app.desktop.session import Session
@@ -64,6 +64,7 @@ def _log_for_qt(kind: QtMsgType, context: QMessageLogContext, message: str) -> N
 async def _main(open_service: OpenService, at_login: bool) -> None:
     quitting = asyncio.Event()
     on_quit_signal(quitting.set)
+    let_the_running_app_come_forward()  # if there is one, opening the service asks it for its window
     async with open_service() as service:
         shell = Shell(service, quitting.set)
         try:
