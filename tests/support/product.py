@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import json
 import subprocess
-import sys
+import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from app.lighting.fixture import Fixture
 from app.service.requests import Apply, Restore
 from tests.support.running import running_service
 
-HOLDLIGHT = str(Path(sys.executable).with_name("holdlight"))
+HOLDLIGHT = str(Path(sysconfig.get_path("scripts"), "holdlight"))
 RED, GREEN, BLUE, BLACK = b"\xff\0\0", b"\0\xff\0", b"\0\0\xff", bytes(3)
 
 

@@ -11,7 +11,13 @@ import pytest
 
 # Under each reason: a file in tests/, or `file::test`, where * stands for anything.
 LEFT_OUT = {
-    "Windows has no terminal devices": ["cli/test_paused_reader.py"],
+    "Windows has no terminal devices": [
+        "cli/test_paused_reader.py",
+        "cli/test_single_command.py::test_a_table_is_the_same_on_a_terminal_*",
+    ],
+    "it allows 10 ms, and Windows' clock ticks every 16": [
+        "desktop/test_idle.py::test_a_system_that_must_be_asked_*",
+    ],
     "Windows has no such signals": [
         "cli/test_single_command.py::test_an_interrupted_identify_puts_the_size_and_the_scene_back",
         "cli/test_log.py::test_every_error_of_the_running_app_*",
@@ -23,7 +29,9 @@ LEFT_OUT = {
         "agent/test_commands.py::test_a_file_that_breaks_in_mid_turn_*",
     ],
     "Windows lets nobody delete an open file, and has a pipe for a socket": [
+        "cli/test_commands.py::test_commands_go_through_a_running_watch",
         "cli/test_deleted_files.py",
+        "storage/test_documents.py::test_saves_and_edits_go_on_after_the_config_folder_*",
         "cli/test_nothing_untrue.py::test_the_running_apps_budget_*its folder removed?",
     ],
     "Windows takes its time zone from no variable or file": [
@@ -44,7 +52,19 @@ LEFT_OUT = {
         "cli/test_commands.py::test_install_and_uninstall_*",
         "hardware/test_profiles.py::test_profiles_are_found_wherever_*",
         "service/test_profiles.py::test_accent_follows_the_desktop",
+        "desktop/test_accent.py::test_*_without_a_portal",
         "desktop/test_hotkeys.py",
+        "desktop/test_idle_wayland.py",
+        "desktop/test_notifications.py",
+        "desktop/test_installing.py::test_the_login_entry_really_runs_*",
+        "desktop/test_installing.py::test_an_entry_that_*",
+        "desktop/test_installing.py::test_a_folder_that_cannot_be_written_*",
+        "desktop/test_installing.py::test_a_frozen_build_runs_itself",
+        "desktop/test_installing.py::test_windows_starts_*",
+        "desktop/test_installing.py::test_the_macos_*",
+        "desktop/test_installing.py::test_remove_takes_back_*",
+        "desktop/test_installing.py::test_install_says_why_*",
+        "desktop/test_installing.py::test_a_picture_whose_decoder_lacks_*",
         "desktop/test_wallpaper_formats.py::test_swaybg_*",
         "desktop/test_wallpaper_real.py",
         "desktop/test_power.py::test_with_no_bus_*",

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from app.desktop import autostart, registry
 from app.desktop.accent import follow_accent
 from app.desktop.places import find_places
 from app.service.local_socket import address_file
@@ -76,6 +77,15 @@ def test_a_file_is_saved_while_another_program_reads_it(home):
     with settings.open():  # as a virus scanner or the search index does
         write_text(settings, "new")
     assert settings.read_text() == "new"
+
+
+def test_the_login_entry_starts_the_program_that_has_no_console():
+    autostart.enable()
+    assert autostart.status() == autostart.Autostart(True)
+    command = registry.value(autostart.windows.RUN, "Holdlight")
+    assert command.lower().endswith("\\holdlightw.exe --at-login")
+    autostart.disable()
+    assert autostart.status() == autostart.Autostart(False)
 
 
 async def test_the_accent_colour_is_followed():
