@@ -1,6 +1,7 @@
 """The command against the real OpenRGB, judged by what reaches a DDP strip and a WiZ bulb."""
 
 import asyncio
+import sys
 
 from openrgb.utils import RGBColor
 
@@ -99,7 +100,7 @@ async def test_no_devices_is_never_success(openrgb):
     result = await holdlight("apply", "red", "--json")
     assert (result.status, result.json["state"]) == (1, "unknown")
     assert "no devices" in result.json["summary"]
-    assert "permission" in result.err
+    assert ("administrator rights" if sys.platform == "win32" else "permission") in result.err
 
 
 async def test_a_resize_is_verified_and_comes_back_after_a_restart(openrgb):

@@ -20,6 +20,7 @@ LEFT_OUT = {
     ],
     "Windows has no such signals": [
         "cli/test_single_command.py::test_an_interrupted_identify_puts_the_size_and_the_scene_back",
+        "cli/test_one_picture.py::test_motion_is_smooth_*",
         "cli/test_log.py::test_every_error_of_the_running_app_*",
         "cli/test_log.py::test_an_unwritable_log_*",
         "cli/test_nothing_untrue.py::test_a_frozen_server_*",
