@@ -87,7 +87,7 @@ async def until(check, timeout=10):
 def private_environment(home):
     """Variables under which nothing reaches the real home folder, keyring, bus, lights or API."""
     kept = {"PATH", "LANG", "TERM", "CI", "SYSTEMROOT", "PYTEST_CURRENT_TEST", "PYENV_ROOT", "PYENV_VERSION"}
-    kept.add("QT_QPA_FONTDIR")
+    kept |= {"QT_QPA_FONTDIR", *(name for name in os.environ if name.startswith("WINE"))}  # under Wine
     runtime = home / "run"
     runtime.mkdir(mode=0o700, parents=True, exist_ok=True)
     return {name: value for name, value in os.environ.items() if name in kept} | {
