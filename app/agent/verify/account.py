@@ -13,8 +13,8 @@ from app.agent.looks import (
     source_of,
     went,
 )
-from app.agent.tools.trace import Trace, answerable
-from app.agent.verify.phrasing import Areas, appearance, in_force, names_of, says
+from app.agent.tools.trace import Trace
+from app.agent.verify.phrasing import Areas, appearance, in_force, in_use, names_of, says
 from app.lighting.levels import Level
 from app.lighting.refs import Ref
 from app.lighting.report import Report, State, ZoneReport, counted
@@ -55,8 +55,7 @@ def described(groups: list[tuple[Areas, str]], report: Report) -> list[str]:
     merged: dict[str, dict[Ref, ZoneReport]] = {}
     for areas, predicate in groups:
         merged.setdefault(predicate, {}).update(areas)
-    in_use = [zone for zone in report.zones if zone.theirs] + answerable(report.zones, named=False)
-    everything = pieces_of(report, [zone.ref for zone in in_use])
+    everything = pieces_of(report, [zone.ref for zone in in_use(report)])
     ordered = sorted(merged.items(), key=lambda group: len(group[1]))
     sentences = [says(areas, report, predicate) for predicate, areas in ordered]
     if not ordered:

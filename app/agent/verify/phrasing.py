@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from app.agent.looks import colours_of, is_dark, name_of_light, pieces, source_of
 from app.agent.text import listed
+from app.agent.tools.trace import answerable
 from app.lighting.refs import Ref
 from app.lighting.report import Report, ZoneReport, counted
 from app.lighting.wording import exact_names, joined
@@ -17,9 +18,15 @@ def says(areas: Areas, report: Report, predicate: str) -> str:
     """Such as "The RAM is red." or "The front fans are off."."""
     names = names_of(areas, report)
     if len(names) > MOST_NAMES:
-        return f"{counted(len(areas), 'zone')} are {predicate}."
+        all_of_them = all(_is_covered(zone, areas) for zone in in_use(report))
+        return f"{'The lights' if all_of_them else counted(len(areas), 'zone')} are {predicate}."
     many = len(names) > 1 or (names[0].endswith("s") and not names[0].endswith(("ss", "us", "is")))
     return f"The {joined(names)} {'are' if many else 'is'} {predicate}."
+
+
+def in_use(report: Report) -> list[ZoneReport]:
+    """All that an owner means by "everything", which takes in what is left to another program."""
+    return [zone for zone in report.zones if zone.theirs] + answerable(report.zones, named=False)
 
 
 def names_of(areas: Areas, report: Report) -> list[str]:

@@ -143,16 +143,18 @@ class ChatPanel(QWidget):
         self._go.setText("Stop" if busy else "Send")
         if self._conversation.isAncestorOf(self.focusWidget() or self):  # that button is about to go
             self.field.setFocus()
-        if not busy:
+        if busy:
+            self._offer_choices()
+        else:
             self._show_model()
-        self._refresh()
+            self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isVisible():
+        if self.busy or not self.isVisible():  # a turn makes much news, and each snapshot costs a report
             return
         self._offer_choices()
         now = self._actions.now
-        if now.turns_edition != self._turns_edition and not self.busy:
+        if now.turns_edition != self._turns_edition:
             self._turns_edition = now.turns_edition
             self._actions.tasks.start("turns", self._catch_up())
         if self._conversation.welcome.isVisible() and now.report.state is not State.APPLYING:
