@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from app.desktop.pictures import cache as cache_module
-from app.desktop.pictures import child, picture_of, read_picture
+from app.desktop.pictures import picture_of, read_picture
 from app.errors import BadInput
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script or a deleted current folder")
@@ -54,7 +54,7 @@ async def test_a_picture_seen_before_needs_no_decoder_under_any_name(file, cache
     assert picture == read_picture(file)
     monkeypatch.setattr(sys, "executable", str(cache / "missing"))
     assert await picture_of(file.rename(file.with_name("other")), cache) == picture
-    with pytest.raises(BadInput, match="did not start"):
+    with pytest.raises(BadInput, match="did not run"):
         await picture_of(paint(file, "blue"), cache)
 
 
@@ -65,19 +65,21 @@ async def test_a_replaced_file_is_new_even_with_the_same_size_and_time(file, cac
     assert (await picture_of(file, cache)).palette == ("#0000ff",)
 
 
-def test_a_file_that_changes_during_the_decode_is_not_cached(file, cache):
-    def read():
+async def test_a_file_that_changes_during_the_decode_is_not_cached(file, cache):
+    async def read():
         Image.new("RGB", (9, 9), "blue").save(file, "PNG")
         return read_picture(file)
 
-    cache_module.remembered(file, cache, read)
+    await cache_module.remembered(file, cache, read)
     assert not list(cache.glob("*"))
 
 
-def test_the_cache_is_bounded(file, cache, monkeypatch):
+async def test_the_cache_is_bounded(file, cache, monkeypatch):
     monkeypatch.setattr(cache_module, "MOST_ENTRIES", 3)
     for green in range(6):
-        cache_module.remembered(paint(file, (255, green, 0)), cache, lambda: read_picture(file))
+        await cache_module.remembered(
+            paint(file, (255, green, 0)), cache, lambda: asyncio.to_thread(read_picture, file)
+        )
     assert len(list(cache.iterdir())) == 3
 
 
@@ -112,7 +114,7 @@ async def test_cancelling_ends_the_child(file, cache, decoder):
 @posix
 async def test_the_deadline(file, cache, decoder, monkeypatch):
     decoder("exec sleep 60")
-    monkeypatch.setattr(child, "DEADLINE", 0.2)
+    monkeypatch.setattr("app.desktop.pictures.DEADLINE", 0.2)
     with pytest.raises(BadInput, match=r"more than 0\.2 seconds"):
         await picture_of(file, cache)
 
@@ -120,7 +122,7 @@ async def test_the_deadline(file, cache, decoder, monkeypatch):
 @posix
 async def test_a_crash_is_a_refusal(file, cache, decoder):
     decoder("printf half; kill -9 $$")
-    with pytest.raises(BadInput, match="stopped without an answer"):
+    with pytest.raises(BadInput, match="ended without an answer"):
         await picture_of(file, cache)
 
 
@@ -135,14 +137,12 @@ async def test_the_current_folder_does_not_matter(file, cache, tmp_path, monkeyp
     assert (await picture_of(paint(file, "blue"), cache)).palette == ("#0000ff",)
 
 
-@pytest.mark.parametrize("launcher", ["_ask_interpreter", "_ask_frozen"])
-def test_under_qasync_the_app_never_loads_pillow(file, cache, launcher):
-    script = f"""
+def test_under_qasync_the_app_never_loads_pillow(file, cache):
+    script = """
 import asyncio, pathlib, sys
 from PySide6.QtCore import QCoreApplication
 import qasync
-from app.desktop.pictures import child, picture_of
-child._ask_interpreter = child.{launcher}
+from app.desktop.pictures import picture_of
 with qasync.QEventLoop(QCoreApplication([])) as loop:
     picture = loop.run_until_complete(picture_of(*map(pathlib.Path, sys.argv[1:])))
 print(*picture.palette, "PIL" in sys.modules)"""

@@ -1,10 +1,13 @@
 """Image files as palettes and thumbnails. Importing this loads neither Pillow nor Qt."""
 
+from functools import partial
 from pathlib import Path
 
 from app.desktop.pictures.picture import Picture, readable_name, refusal
 
 __all__ = ["Picture", "picture_of", "read_picture", "readable_name"]
+
+DEADLINE = 30.0
 
 
 def read_picture(path: Path) -> Picture:
@@ -17,16 +20,14 @@ def read_picture(path: Path) -> Picture:
 async def picture_of(path: Path, cache: Path) -> Picture:
     """Like `read_picture`, but from the folder `cache` or else a child process, which cancelling ends."""
     import asyncio
-    from threading import Event
 
+    from app.desktop.child import ChildFailed, in_child
     from app.desktop.pictures.cache import remembered
-    from app.desktop.pictures.child import DEADLINE, read_in_child
 
-    abandoned = Event()
     try:
         async with asyncio.timeout(DEADLINE):
-            return await asyncio.to_thread(remembered, path, cache, lambda: read_in_child(path, abandoned))
+            return await remembered(path, cache, lambda: in_child(partial(read_picture, path)))
     except TimeoutError:
         raise refusal(path, f"it took more than {DEADLINE:g} seconds") from None
-    finally:
-        abandoned.set()
+    except ChildFailed as failure:
+        raise refusal(path, str(failure).rstrip(".")) from failure

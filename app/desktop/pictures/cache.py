@@ -3,10 +3,11 @@
 They are found by content, since GNOME and Windows copy every wallpaper to the same name.
 """
 
+import asyncio
 import hashlib
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from uuid import uuid4
 
@@ -23,7 +24,20 @@ READING = 3  # raise it when the same file would give another palette, so that o
 log = logging.getLogger(__name__)
 
 
-def remembered(path: Path, folder: Path, read: Callable[[], Picture]) -> Picture:
+async def remembered(path: Path, folder: Path, read: Callable[[], Awaitable[Picture]]) -> Picture:
+    entry, stamp = await asyncio.to_thread(_entry_for, path, folder)
+    picture = await asyncio.to_thread(_recall, entry) or await read()
+    try:
+        # If the file changed meanwhile, the picture may not be the one that was hashed.
+        if await asyncio.to_thread(_stamp, path) == stamp:
+            await asyncio.to_thread(_store, entry, picture)
+    except OSError as error:
+        log.warning("The palette of %s is not cached: %s", readable_name(path), error)
+    return picture
+
+
+def _entry_for(path: Path, folder: Path) -> tuple[Path, tuple[int, ...]]:
+    """With the file's stamp from before it was hashed."""
     with opened(path) as file:
         stamp = _stamp(path)
         digest = hashlib.sha256(f"{__version__} {READING}".encode())
@@ -32,18 +46,14 @@ def remembered(path: Path, folder: Path, read: Callable[[], Picture]) -> Picture
         else:
             while block := file.read(1 << 16):
                 digest.update(block)
-    entry = folder / (digest.hexdigest() + SUFFIX)
+    return folder / (digest.hexdigest() + SUFFIX), stamp
+
+
+def _recall(entry: Path) -> Picture | None:
     try:
-        picture = msgspec.msgpack.decode(entry.read_bytes(), type=Picture)
+        return msgspec.msgpack.decode(entry.read_bytes(), type=Picture)
     except (OSError, ValueError):  # not seen before, or a damaged entry, which is written afresh
-        picture = read()
-    try:
-        # If the file changed meanwhile, the picture may not be the one that was hashed.
-        if _stamp(path) == stamp:
-            _store(entry, picture)
-    except OSError as error:
-        log.warning("The palette of %s is not cached: %s", readable_name(path), error)
-    return picture
+        return None
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
