@@ -77,4 +77,4 @@ def _look_at(pid: int, now: float) -> _Seen:
         names += [word for word in words[1:] if not word.startswith("-")][:1]
     keys = () if about["status"] == psutil.STATUS_ZOMBIE else map(program_key, names)
     # A launcher can turn into its program, so each is looked at again when it is twice as old.
-    return _Seen(frozenset(keys), started, look_again=now + (now - started))
+    return _Seen(frozenset(keys) - {""}, started, look_again=now + (now - started))
