@@ -9,6 +9,7 @@ from unittest import mock
 from openrgb import OpenRGBClient
 from openrgb.utils import RGBColor
 
+from app.desktop.sockets import dial
 from app.hardware import link as link_module
 from app.hardware.link import Link
 from app.hardware.packets import pack_write, packet, take_packets
@@ -38,7 +39,7 @@ async def peer(server, runs):
 
 async def bare_socket(server, runs):
     """Write, acknowledge and read, with nothing decoded."""
-    link = await Link.connect("127.0.0.1", server.port)
+    link = await Link.connect("127.0.0.1", server.port, dial)
     await link.agree()
     leds = {handle: len((await link.read(handle)).colours) // 3 for handle in await link.handles()}
     link.close()

@@ -30,7 +30,8 @@ def _prepare_streams() -> None:
         sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     if sys.platform == "win32":
         # In a pipe or a file, the ANSI code page would turn every state's glyph into "?".
-        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # type: ignore[union-attr]
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
 
 

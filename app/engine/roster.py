@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from app.desktop.sockets import wait_out
+from app.desktop.sockets import dial, wait_out
 from app.engine.channel import Channel
 from app.engine.clock import Timer
 from app.engine.context import Context
@@ -127,7 +127,7 @@ class Roster:
         self._close_lanes(keep={})
 
     def _connection_to(self, address: tuple[str, int]) -> Connection:
-        return Connection(address, self._attach, self._pushed, wait_out)
+        return Connection(address, self._attach, self._pushed, dial, wait_out)
 
     def _attach(self, devices: list[Device] | None) -> None:
         if devices is not None and self._devices is None and self._context.resident:

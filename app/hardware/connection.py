@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 
 from app.errors import Unreachable
-from app.hardware.link import Link, NoReadback, Silent, Undescribed
+from app.hardware.link import Dial, Link, NoReadback, Silent, Undescribed
 from app.hardware.packets import ProtocolError
 from app.lighting.device import Device
 
@@ -26,6 +26,7 @@ class Connection:
         address: tuple[str, int],
         on_devices: Callable[[list[Device] | None], None],
         on_pushed: Callable[[int], None],
+        dial: Dial,
         wait_out: Callable[[socket.socket], None],
     ) -> None:
         """`on_devices` gets None when the handles that it was given before have become void.
@@ -37,7 +38,8 @@ class Connection:
         self.problem = ""
         self.silent = False  # something is listening there, and does not answer
         self.unreadable: list[str] = []
-        self._on_devices, self._on_pushed, self._wait_out = on_devices, on_pushed, wait_out
+        self._on_devices, self._on_pushed = on_devices, on_pushed
+        self._dial, self._wait_out = dial, wait_out
         self._handles: list[int] = []
         self._relist_after = RELIST_SECONDS
         self._look_again = asyncio.Event()
@@ -73,7 +75,7 @@ class Connection:
         while True:
             started = time.monotonic()
             try:
-                await self._follow(await Link.connect(*self.address))
+                await self._follow(await Link.connect(*self.address, self._dial))
             except (Unreachable, ProtocolError) as problem:
                 self._lost(str(problem), silent=isinstance(problem, Silent))
             failures = 0 if time.monotonic() - started > STABLE_SECONDS else failures + 1

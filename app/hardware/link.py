@@ -4,8 +4,9 @@ import asyncio
 import os
 import socket
 import struct
+import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Self
 
 from msgspec import Struct
@@ -23,6 +24,8 @@ NEWEST_PROTOCOL = 6
 CONNECT_SECONDS = 1.2
 FIRST_WRITE = int(PacketType.RGBCONTROLLER_RESIZEZONE)
 
+Dial = Callable[[asyncio.BaseProtocol, str, int], Awaitable[None]]
+
 
 class NoReadback(Exception):
     """A device gave no description that can be used."""
@@ -34,6 +37,13 @@ class Silent(Unreachable):
 
 class Undescribed(NoReadback):
     """The server passed over the request, which it may not do next time."""
+
+
+def _reason(problem: OSError) -> str:
+    """asyncio hides a POSIX error's words, and on Windows the number means "invalid argument"."""
+    if problem.errno and problem.errno > 0 and sys.platform != "win32":
+        return os.strerror(problem.errno)
+    return problem.strerror or str(problem)
 
 
 class AckWaiter(Struct):
@@ -59,17 +69,16 @@ class Link:
         self._redescribed: set[int] = set()  # more than colours has changed since the last read
 
     @classmethod
-    async def connect(cls, host: str, port: int, newest: int = 0) -> Self:
+    async def connect(cls, host: str, port: int, dial: Dial, newest: int = 0) -> Self:
         """Call `agree` next."""
         link = cls(newest or NEWEST_PROTOCOL)
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
-                await asyncio.get_running_loop().create_connection(lambda: link._exchange, host, port)
+                await dial(link._exchange, host, port)
         except TimeoutError as problem:
             raise Silent("it did not answer") from problem
         except OSError as problem:
-            code = problem.errno or 0
-            raise Unreachable((os.strerror(code) if code > 0 else str(problem)).lower()) from problem
+            raise Unreachable(_reason(problem).lower()) from problem
         return link
 
     async def agree(self) -> None:

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from app.desktop import openrgb_profiles
+from app.desktop.sockets import dial
 from app.errors import BadInput
 from app.hardware.link import Link
 from app.hardware.packets import sized
@@ -40,7 +41,7 @@ async def test_a_profile_that_openrgb_saved_holds_its_devices_and_colours(openrg
     openrgb.configure([stick(0x70), stick(0x71)], [KEYBOARD, HUB])
     look = ["--color", "102030,C08040", "--save-profile", "Café: red!"]
     subprocess.run([*openrgb_command(), "--noautoconnect", "--config", openrgb.folder, *look], check=True)
-    link = await Link.connect("127.0.0.1", openrgb.start().port)
+    link = await Link.connect("127.0.0.1", openrgb.start().port, dial)
     await link.agree()
     reported = [await link.read(handle) for handle in await link.handles()]
     link.close()

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from openrgb.utils import ControllerData
 
+from app.desktop.sockets import dial
 from app.errors import Unreachable
 from app.hardware.decode import Decoder
 from app.hardware.link import Link, NoReadback
@@ -23,7 +24,7 @@ MODELS = list(catalogue())
 
 
 async def opened(host, port, newest=6):
-    link = await Link.connect(host, port, newest)
+    link = await Link.connect(host, port, dial, newest)
     try:
         await link.agree()
     except BaseException:
