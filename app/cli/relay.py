@@ -21,7 +21,7 @@ def relayed_output() -> Iterator[None]:
     """Within the block, threads write stdout and stderr. Raises afterwards if stdout failed."""
     out = _Relay(sys.stdout)
     # Two threads on one pipe or terminal would cut into each other's lines.
-    err = out if os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno()) else _Relay(sys.stderr)
+    err = out if _are_one(sys.stdout, sys.stderr) else _Relay(sys.stderr)
     try:
         with redirect_stdout(_text_stream(out, sys.stdout)), redirect_stderr(_text_stream(err, sys.stderr)):
             yield
@@ -30,6 +30,13 @@ def relayed_output() -> Iterator[None]:
             relay.finish()
     if out.failure:
         raise out.failure
+
+
+def _are_one(stream: TextIO, other: TextIO) -> bool:
+    status = os.fstat(stream.fileno())
+    if not status.st_ino:  # Windows numbers neither pipes nor its console, so all would pass for one
+        return stream.isatty() and other.isatty()
+    return os.path.samestat(status, os.fstat(other.fileno()))
 
 
 def on_reader_gone(callback: Callable[[], None]) -> None:
