@@ -23,8 +23,8 @@ UNINSTALLER = "Uninstall Holdlight.exe"
 ENVIRONMENT = r"HKCU\Environment"
 RUN = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
 LISTING = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Holdlight"
-# Longer than NSIS's strings, and with a variable that must stay one.
-OWNERS_PATH = ";".join(rf"%USERPROFILE%\Tools\Number {number}" for number in range(50)) + ";"
+OWNERS_PATH = r"%USERPROFILE%\My tools;"
+LONG_PATH = OWNERS_PATH * 90 + r"C:\Last"  # more than NSIS can hold, or than Wine gives to a program
 # The app that an upgrade starts again would hold a pipe open.
 UNHEARD = {"capture_output": False, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -106,7 +106,8 @@ async def test_install_use_upgrade_and_uninstall(windows, openrgb):
     assert await windows.read(LISTING, "DisplayVersion") == ("REG_SZ", __version__)
 
     await main_job.opens_what_the_first_release_stored(windows)
-    assert "keyring holds no API key" in (await ask(windows, "uninstall", "--purge")).err
+    purged = await ask(windows, "uninstall", "--purge", PYTHON_KEYRING_BACKEND="")  # the prefix's own keyring
+    assert "keyring holds no API key" in purged.err
     assert "in the launcher already" in (await ask(windows, "install")).err
 
     async with opened(windows):
@@ -143,13 +144,18 @@ async def press_enter_on(title, page):
     await xdotool("windowactivate", "--sync", window, "key", "Return")
 
 
-async def test_its_pages(windows):
+async def test_its_pages_and_a_long_path(windows):
+    await windows.write(ENVIRONMENT, "Path", LONG_PATH, "REG_EXPAND_SZ")
+
+    async def is_on_the_path():
+        return (await windows.read(ENVIRONMENT, "Path"))[1] == f"{LONG_PATH};{windows.path(windows.folder)}"
+
     with running(*windows.wine, INSTALLER):
         await press_enter_on("^Holdlight Setup", "installer-welcome")
-        await until(lambda: windows.read(ENVIRONMENT, "Path"), PATIENCE)
+        await until(is_on_the_path, PATIENCE)
         await press_enter_on("^Holdlight Setup", "installer-finish")
         await main_job.window_and_tray()
         with running(*windows.wine, windows.path(windows.folder / UNINSTALLER)):
             await press_enter_on("^Holdlight Uninstall", "uninstaller")
             await until(windows.is_uninstalled, PATIENCE)
-    assert not await windows.read(ENVIRONMENT, "Path")
+    assert await windows.read(ENVIRONMENT, "Path") == ("REG_EXPAND_SZ", LONG_PATH)
