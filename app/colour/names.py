@@ -130,18 +130,26 @@ ON_LEDS = {
     "wine": "#ff0050",
     "winered": "#ff0050",
 }
-# A shade of a plain colour, where that has no name of its own: the share of white in it, and its strength.
+# A shade of a colour, where that has no name of its own: the share of white in it, and its strength.
 SHADES = {
     "soft": (0.35, 1.0),
+    "gentle": (0.35, 1.0),
+    "muted": (0.35, 0.8),
+    "dusty": (0.35, 0.8),
+    "baby": (0.55, 1.0),
+    "icy": (0.55, 1.0),
     "pale": (0.55, 1.0),
     "pastel": (0.55, 1.0),
     "bright": (0.0, 1.0),
     "vivid": (0.0, 1.0),
+    "vibrant": (0.0, 1.0),
+    "neon": (0.0, 1.0),
+    "electric": (0.0, 1.0),
+    "rich": (0.0, 1.0),
     "deep": (0.0, 0.8),
     "dark": (0.0, 0.55),
 }
-PLAIN = "red|orange|amber|yellow|lime|green|teal|turquoise|cyan|blue|indigo|violet|purple|magenta|pink"
-SHADED = f"({'|'.join(SHADES)})({PLAIN})"
+SHADED = f"({'|'.join(SHADES)})(.+)"
 
 
 def led_colour(name: str) -> str | None:
@@ -165,10 +173,11 @@ def _css() -> dict[str, str]:
 
 
 def _shade(key: str) -> str | None:
-    if not (match := re.fullmatch(SHADED, key)):
+    match = re.fullmatch(SHADED, key)
+    if not match or not (plain := ON_LEDS.get(match[2]) or _css().get(match[2])):
         return None
     white, strength = SHADES[match[1]]
-    channels = bytes.fromhex((ON_LEDS.get(match[2]) or _css()[match[2]])[1:])
+    channels = bytes.fromhex(plain[1:])
     return "#" + bytes(round((each + (255 - each) * white) * strength) for each in channels).hex()
 
 

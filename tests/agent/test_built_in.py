@@ -10,7 +10,19 @@ from app.colour.led import split_leds
 from app.hardware.simulator.catalogue import build
 from app.lighting.rig import Part
 from app.service.requests import EditZones, History
-from tests.support.product import BLACK, BLUE, GREEN, RED, all_show, apply, light, serving, simulated, sticks
+from tests.support.product import (
+    BLACK,
+    BLUE,
+    GREEN,
+    RED,
+    all_show,
+    apply,
+    board,
+    light,
+    serving,
+    simulated,
+    sticks,
+)
 from tests.support.system import until
 
 
@@ -67,6 +79,44 @@ async def test_keys_and_one_stick_of_two_are_named_as_they_are():
         assert split_leds(light(keyboard)).count(RED) == 4
         assert (await say("ENE DRAM 2 green")).reply == "The ENE DRAM 2 is green."
         assert (light(first), light(second)) == (BLUE * 8, GREEN * 8)
+
+
+async def test_everyday_names_find_what_nobody_has_named():
+    mainboard, kraken, mouse = board(ARGB_V2_1=4, ARGB_V2_2=4), build("kraken"), build("mouse")
+    async with simulated([mainboard, kraken, mouse]) as simulator, serving(simulator) as service:
+        for zone, name in (("ARGB_V2_1", "Top fans"), ("ARGB_V2_2", "Back fan")):
+            await service.ask(EditZones((zone,), name=name))
+        await apply(service, "blue")
+        say = Assistant(service).turn
+        await say("fans green, mobo red")
+        assert light(mainboard, "ARGB_V2_1") == light(mainboard, "ARGB_V2_2") == GREEN * 4
+        assert set(split_leds(light(mainboard, "Chipset Accent"))) == {RED}
+        await say("fans red except the back fan")
+        assert (light(mainboard, "ARGB_V2_1"), light(mainboard, "ARGB_V2_2")) == (RED * 4, GREEN * 4)
+        await say("aio ring red and logo green")
+        assert (light(kraken, "Ring"), light(kraken, "Logo"), light(mouse)[:3]) == (RED * 8, GREEN, BLUE)
+
+
+@pytest.mark.parametrize("text", ["ram brighter", "ram to 80%"])
+async def test_a_zone_gets_brighter_than_its_scene_while_the_rest_look_the_same(pc, text):
+    await apply(pc.service, "blue", brightness=60)
+    fans, ram = pc.fans_show(), light(pc.ram)
+    assert (await pc.say(text)).verdict == "verified"
+    assert pc.fans_show() == fans and light(pc.ram)[2] > ram[2]
+
+
+async def test_one_colour_takes_the_place_of_another(pc):
+    await pc.say("ram green")
+    assert (await pc.say("swap the blue for red")).verdict == "verified"
+    assert (pc.fans_show(), light(pc.ram)) == (RED * 12, GREEN * 8)
+    assert (await pc.say("swap the blue for red")).verdict == "failed"
+
+
+async def test_a_level_for_the_night_dims_and_does_not_tint(pc):
+    start, end = (f"{datetime.now() + timedelta(hours=shift):%I:%M%p}" for shift in (-1, 1))
+    await pc.say(f"dim to 20% from {start} to {end}")
+    await until(lambda: pc.service.report.overlays.night)
+    assert (pc.service.report.shown.brightness, pc.service.report.shown.warmth) == (20, 0)
 
 
 async def test_questions_are_answered_from_readback(pc):

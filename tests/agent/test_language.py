@@ -176,7 +176,30 @@ UNDERSTOOD = {
     "what devices do you see?": [w.Question(Topic.DEVICES)],
     "which scene is on": [w.Question(Topic.SCENE)],
     "list my scenes": [w.Question(Topic.SCENES)],
-    "what can you do": [w.Question(Topic.HELP)],
+    "what can you do | do you support gradients?": [w.Question(Topic.HELP)],
+    "are there any timers running": [w.Question(Topic.RULES)],
+    "how many fans do i have": [w.Question(Topic.DEVICES, these("fans"))],
+    "I'm about to record, make it red | I'm sick of blue, go red | no, red | set to red": [paint("red")],
+    "movie time, dim the lights | dim the leds because my son is napping": [brightness(False)],
+    "so bright, my eyes are sore": [brightness(False)],
+    "half as bright | halve the brightness": [brightness(False, times=0.5)],
+    "it looks kinda faded": [w.StepLevel(Level.SATURATION, True)],
+    "a muted shade of gold": [paint("muted gold")],
+    "use the ocean one": [w.UseScene("Ocean")],
+    "update the work scene with this": [w.SaveScene("Work")],
+    "change red to blue | replace red with blue | blue instead of red": [w.Recolour("#ff0000", "#0000ff")],
+    "leave only the ram lit | just the ram on": [
+        w.Switch(True, these("ram")),
+        w.Switch(False, Target(Scope.EXCEPT, ("ram",))),
+    ],
+    "save it under the name Black and Gold": [w.SaveScene("Black and Gold")],
+    "the fans off except the top fans": [w.Switch(False, Target(Scope.THESE, ("fans",), ("top fans",)))],
+    "leave the ram off": [w.Switch(False, these("ram"))],
+    "keep the ram as it is and turn the rest off | don't touch the ram, lights off": [
+        w.Switch(False, Target(Scope.EXCEPT, ("ram",)))
+    ],
+    "at 9pm lower the brightness to 30%": [w.DimAtNight(30, time(21))],
+    "night mode from 10pm to 6am": [w.NightHours(True, time(22), time(6))],
 }
 REFUSED = sentences(
     """don't make it red | don’t turn it off | not red | not warmer | anything but red | never mind
@@ -188,10 +211,15 @@ REFUSED = sentences(
     turn the fans down | fans 50% | make the fans faster | cool down my gpu | make the room warmer
     increase the ram | turn up | let's go out | play jazz | make dinner | change my wallpaper | cool
     bed | flight off | office | bad | facade | turn off the lcd | fan 2 brighter
-    turn the red off | change red to blue | make light blue | dim the lights 50% | brightness 150%
+    turn the red off | swap red and blue | make light blue | dim the lights 50% | brightness 150%
     turn the cooler down | set the cooler to 50% | make half the lights red | turn some lights off
     dim the blue lights | can the ram do rainbow? | more power | level 3 | way to bright | remove sunset
     undo everything | dim and warm the fans | everything else off | wasd red and the rest blue
+    I'm in the kitchen, lights on | I'm playing a record, turn it down | I'm buying a hat, red | red, wait
+    make it red, no | lights off, I'm kidding | lights off, I'm leaving in an hour | my son said, lights off
+    brighten to 80% at 9pm | brightness 50% at 8am | too bright at night | dim at 10pm on weekdays
+    save this as black and gold
+    double the ram | replace the fans | change the gaming scene | turn off the cpu | if it rains use ocean
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )
 

@@ -42,7 +42,12 @@ def level_wish(phrases: Phrases, subject: Subject) -> Wish | None:
     amounts = [values(row, "number")[0] for row in (*step_by, *phrases.left.pop("by_number", ()))]
     if "step_by" in phrases and not amounts[0].endswith("%"):  # "fan 2 brighter"
         raise Unclear
+    as_bright = phrases.left.get("quality") == [(Word("quality", "brightness up"),)]  # "half as bright"
     direction = _direction(phrases, subject, noun)
+    if times := phrases.value("times"):
+        if amounts or (direction and not as_bright and direction.up != (float(times) > 1)):
+            raise Unclear
+        return _scaled(float(times), subject, {noun, direction and direction.level} - {None, ""})
     named = {noun, direction and direction.level} - {None, "", "any"}
     level = named.pop() if named else Level.BRIGHTNESS
     if named or len(amounts) > 1:
@@ -80,6 +85,13 @@ def level_wish(phrases: Phrases, subject: Subject) -> Wish | None:
     return StepLevel(Level(level), direction.up, subject.target, size_of(phrases), amount)
 
 
+def _scaled(times: float, subject: Subject, named: set[str | None]) -> Wish:
+    """It has to be of light, which "double the RAM" is not."""
+    if named != {Level.BRIGHTNESS} and (named or not subject.lights):
+        raise Unclear
+    return StepLevel(Level.BRIGHTNESS, times > 1, subject.target, times=times)
+
+
 def _direction(phrases: Phrases, subject: Subject, noun: str | None) -> Direction | None:
     """All of a clause's words for a direction have to agree, as in "dim it down"."""
     found = []
@@ -96,7 +108,8 @@ def _direction(phrases: Phrases, subject: Subject, noun: str | None) -> Directio
             vague = level in ("any", SPEED) or "vague" in marks or (name in COMPLAINTS and level == "warmth")
             found.append(Direction("" if level == "any" else level, (way == "up") == as_said, vague))
     if complaint := phrases.value("complaint"):
-        found.append(Direction(Level.BRIGHTNESS, complaint == "dark"))
+        level, way = complaint.split()
+        found.append(Direction(level, way == "up"))
     if found:
         phrases.drop("more")  # "lower them a little more"
     elif noun or subject.lights or subject.hue:

@@ -9,7 +9,7 @@ from app.agent.language.levels import COMPLAINTS, COOLER, level_wish, size_of
 from app.agent.language.reading import Row
 from app.agent.language.subject import Subject, subject_of
 from app.agent.language.timing import timed_wishes
-from app.agent.language.vocabulary import Unclear, Word, listed, looks, word_lists
+from app.agent.language.vocabulary import Unclear, Word, effects_like, listed, looks
 from app.agent.language.wishes import ALL, Action, Scope, Target, Topic, Wish
 from app.colour.typed import parse_colour
 from app.lighting.levels import Level
@@ -17,6 +17,7 @@ from app.lighting.scene import MAX_COLOURS
 from app.lighting.styles import Across, Motion
 
 LONGEST_NAME = 80
+STILL = Word("motion", Motion.NONE)
 AIMED_COMMANDS: dict[str, type[wish.Toggle | wish.Release | wish.Restore | wish.KeepTheirs]] = {
     "toggle": wish.Toggle,
     "release": wish.Release,
@@ -59,16 +60,23 @@ def clause_of(row: Row, known: Known) -> Clause:
         raise Unclear
     if verbs:  # "fill it with red"
         phrases.drop("with")
+    if "light" in verbs and phrases.left.get("way") == [(Word("way", "any up"),)]:  # "light the fans up"
+        phrases.left["turn_on"] = phrases.left.pop("way")
     subject = subject_of(phrases)
     _as_off(phrases, subject)
+    a_scene = "scene" in phrases or ("look" in phrases and "scene_noun" in phrases)
+    says_how = has_to or any(name in phrases for name in ("with_this", "on", "turn_on"))
+    if verbs & {"change", "swap"} and a_scene and not says_how:
+        raise Unclear('That could be to use the scene or to alter it. Add "to".')
     if verbs and not (subject.said or subject.hue or has_to) and row[-1].kind == "light_colour":
         raise Unclear('That could be a pale colour, or a colour for the light. Add "to".')
     wishes = (
         timed_wishes(phrases, subject)
-        or _library(phrases, subject)
+        or _library(phrases, subject, verbs)
         or _command(phrases, subject, verbs)
         or _keys(phrases, subject)
-        or _lighting(phrases, subject, verbs, known)
+        or _recolour(phrases, subject, verbs)
+        or _lighting(phrases, subject, verbs, known, ends_in_colour=row[-1].kind == "colour")
     )
     if on_these and not wishes:
         wishes = _power(True, subject)
@@ -86,7 +94,9 @@ def _on_as_a_preposition(phrases: Phrases) -> bool:
 
 def _as_off(phrases: Phrases, subject: Subject) -> None:
     """Not in "go out", or "disable the keyboard"."""
-    for name in ("out", "disable"):
+    for name in ("out", "disable", "remove"):
+        if name == "remove" and any(other in phrases for other in ("scene_noun", "rule_noun")):
+            continue
         if name in phrases and (subject.lights or (name == "disable" and subject.whole)):
             phrases.left["off"] += phrases.left.pop(name)
 
@@ -94,7 +104,7 @@ def _as_off(phrases: Phrases, subject: Subject) -> None:
 def _question(row: Row) -> Wish:
     names = values(row, "zone")
     said = bool(names or values(row, "lights") or values(row, "it_is"))
-    if COOLER in row or "pc" in values(row, "lights")[-1:]:
+    if COOLER in row or Word("level", "speed") in row or "pc" in values(row, "lights")[-1:]:
         raise Unclear
     if row[0].kind == "question":
         topic = Topic(row[0].value)
@@ -109,7 +119,7 @@ def _question(row: Row) -> Wish:
     return wish.Question(topic, Target(Scope.THESE, names) if names else ALL)
 
 
-def _library(phrases: Phrases, subject: Subject) -> list[Wish]:
+def _library(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
     """Saving, renaming and deleting."""
     found: Wish
     if row := phrases.take("save") or phrases.take("rename"):
@@ -119,6 +129,8 @@ def _library(phrases: Phrases, subject: Subject) -> list[Wish]:
         if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
             raise Unclear(f"A scene's name is up to {LONGEST_NAME} plain characters.")
         found = wish.SaveScene(name) if row[0].kind == "save" else wish.RenameScene(row[1].value, name)
+    elif "swap" in verbs and "scene" in phrases and phrases.drop("with_this"):
+        found = wish.SaveScene(phrases.take("scene")[0].value)
     elif not phrases.drop(
         "delete", *(["remove"] if "scene_noun" in phrases or "rule_noun" in phrases else [])
     ):
@@ -146,7 +158,7 @@ def _command(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
         return [wish.NightHours(True if phrases.drop("on", "turn_on") else not phrases.drop("off"))]
     if source := phrases.value("match_source") or phrases.value("source"):
         subject.must_be_whole(f"Following the {source}")
-        if "change" in verbs and not (subject.said or phrases.drop("scene_noun")):
+        if verbs & {"change", "swap"} and not (subject.said or phrases.drop("scene_noun")):
             raise Unclear(f"Holdlight can follow the {source}, but not change it.")
         phrases.drop("scene_noun", "mood_noun", "again")
         return [wish.Do(Action(source))]
@@ -185,14 +197,39 @@ def _keys(phrases: Phrases, subject: Subject) -> list[Wish]:
     return [wish.PaintKeys(keys, colours[0] if colours else None, subject.target)]
 
 
-def _lighting(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> list[Wish]:
+def _recolour(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
+    """As in "swap the orange for pink", "change red to blue", "pink instead of orange"."""
+    words = [word for row in phrases.left.get("colours", ()) for word in row]
+    colours, joins = values(tuple(words), "colour"), {word.kind for word in words} & {"to", "with", "and"}
+    if len(colours) != 2 or any(name in phrases for name in ("gradient", "across", "motion")):
+        return []
+    if not joins and phrases.drop("instead_of"):
+        colours = colours[::-1]
+    elif "swap" in verbs:
+        if "and" in joins or not (joins or phrases.drop("for")):
+            raise Unclear("Say which colour should take the place of which.")
+    elif not (phrases.drop("parts") or ("change" in verbs and (joins == {"to"} or phrases.drop("for")))):
+        return []
+    elif "change" in verbs and joins == {"to"} and subject.said and not subject.lights:
+        raise Unclear  # "turn the RAM red to blue" may be a blend
+    del phrases.left["colours"]
+    return [wish.Recolour(colours[0], colours[1], subject.target)]
+
+
+def _lighting(
+    phrases: Phrases, subject: Subject, verbs: set[str], known: Known, *, ends_in_colour: bool
+) -> list[Wish]:
     """What to show, how it moves and at what level, in any mixture: "slow red breathing at 50%"."""
     if tint := _tint(phrases, subject):
         return [tint]
+    if not subject.whole and "colours" in phrases and phrases.left.get("motion") == [(STILL,)]:
+        phrases.drop("motion")  # "keyboard static white"
     effect = _effect(phrases, subject, known)
     shown = effect or _scene(phrases, subject) or _look(phrases, subject, verbs, known)
     shown = shown or _match(phrases, subject) or _paint(phrases, subject, verbs)
     motion = _motion(phrases, subject)
+    if isinstance(shown, wish.Look) and subject.whole and not motion and phrases.drop("motion_noun"):
+        motion = wish.Move(shown.motion or Motion.FLOW)  # "a moving rainbow"
     comparative = any(name in phrases for name in ("step", "step_back", "way", "more", "less", *COMPLAINTS))
     if "off" in phrases and phrases.value("extreme") not in (None, "all the way"):
         raise Unclear
@@ -201,9 +238,12 @@ def _lighting(phrases: Phrases, subject: Subject, verbs: set[str], known: Known)
     level = level_wish(phrases, subject)
     if motion and unnamed_level and isinstance(level, wish.SetLevel | wish.SetSpeed):
         raise Unclear("Say whether that is the brightness or the speed.")
+    if isinstance(shown, wish.Look) and isinstance(level, wish.StepSpeed) and not (motion or shown.motion):
+        motion = wish.Move(Motion.FLOW)  # "a slow rainbow"
     wishes = [each for each in (shown, motion, level) if each]
-    if shown and (comparative or halved or (subject.lights and isinstance(level, wish.StepLevel))):
-        raise Unclear  # "a darker blue", "half the lights red", "dim the blue lights"
+    picks_lights = subject.lights and isinstance(level, wish.StepLevel) and not ends_in_colour
+    if shown and (comparative or halved or picks_lights):
+        raise Unclear  # "red darker", "half the lights red", "dim the blue lights"
     cooler = isinstance(level, wish.StepLevel) and level.level is Level.WARMTH and not level.up
     if cooler and (motion or "on" in phrases or "turn_on" in phrases):
         raise Unclear  # that is the device
@@ -213,6 +253,8 @@ def _lighting(phrases: Phrases, subject: Subject, verbs: set[str], known: Known)
         phrases.drop("on", "turn_on", "again", "only")
     elif phrases.drop("on", "turn_on"):
         wishes = [*_power(True, subject), *wishes]
+        if subject.target.scope is Scope.THESE and not subject.target.spared and phrases.drop("only"):
+            wishes.append(wish.Switch(False, Target(Scope.EXCEPT, subject.target.names)))
     elif not level and phrases.drop("off"):
         wishes = _power(False, subject)
         phrases.drop("only")
@@ -243,15 +285,14 @@ def _tint(phrases: Phrases, subject: Subject) -> Wish | None:
 def _effect(phrases: Phrases, subject: Subject, known: Known) -> Wish | None:
     name = phrases.value("effect")
     if not name and not subject.whole and (motion := phrases.value("motion")):
-        alike = word_lists()["effects_like"].get(motion, ())
-        name = next((effect for effect in known.effects if effect.casefold() in alike), None)
+        name = next(iter(effects_like(motion, known.effects)), None)
         if not name:
             subject.must_be_whole("Motion")
     if not name:
         return None
     if not phrases.drop("effect_noun") and subject.target.scope is not Scope.THESE:
         raise Unclear
-    phrases.drop("mood_noun")
+    phrases.drop("mood_noun", "motion_noun")
     return wish.UseEffect(name, subject.target, values(phrases.take("colours"), "colour"))
 
 
@@ -272,13 +313,16 @@ def _look(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> 
     named = [row[0].value for row in phrases.left.pop("look", ())]
     if not named or ("colours" in phrases and set(named) <= listed("looks_that_describe_a_colour")):
         return None
-    if len(set(named)) > 1 + phrases.drop("for"):
+    describes = len(named) == 2 and named[0] in listed("looks_that_describe_a_colour")  # "cosy christmas"
+    if len(set(named)) > 1 + (phrases.drop("for") or describes):
         raise Unclear("That names two looks. Choose one.")
     if subject.pc and named[-1] in listed("looks_a_pc_can_suffer"):
         raise Unclear
-    is_effect = any(effect.casefold() == named[-1] for effect in known.effects)
+    is_effect = not subject.whole and any(effect.casefold() == named[-1] for effect in known.effects)
     of_light = phrases.drop("scene_noun", "mood_noun", "gradient", *([] if is_effect else ["effect_noun"]))
-    if not (of_light or subject.said or subject.hue) and ("loose" in verbs or "turn_on" in phrases):
+    if not (of_light or subject.said or subject.hue or "motion" in phrases) and (
+        "loose" in verbs or "turn_on" in phrases
+    ):
         raise Unclear
     if phrases.value("size") == "small":
         raise Unclear
@@ -297,7 +341,14 @@ def _match(phrases: Phrases, subject: Subject) -> Wish | None:
         if subject.said:
             raise Unclear
         target = Target(Scope.THESE, tuple(names)) if names else ALL
-    elif row := phrases.take("match"):
+    elif row := phrases.take("copy_to"):
+        source, *names = values(row, "zone")
+        if subject.said or row[2].kind not in ("to", "hue"):
+            raise Unclear
+        target = Target(Scope.THESE, tuple(names))
+    elif row := phrases.take("match") or phrases.take("copy"):
+        if row[-1].kind not in ("zone", "hue"):
+            raise Unclear
         source, *others = values(row, "zone")
         target = subject.target
         if others or not subject.said:
@@ -318,15 +369,15 @@ def _paint(phrases: Phrases, subject: Subject, verbs: set[str]) -> Wish | None:
         return wish.Aim(Across(way), subject.target) if way else None
     colours = values(row, "colour")
     blend = phrases.drop("gradient") or bool(way) or "motion" in phrases
-    if "change" in verbs and not blend and Word("to") in row:
-        if row[0].kind != "from" or len(colours) != 2:  # "change red to blue" may mean only what is red
+    if verbs & {"change", "swap"} and not blend and Word("to") in row:
+        if row[0].kind != "from" or len(colours) != 2:
             raise Unclear
         colours = colours[1:]
     elif row[0].kind == "from" and len(colours) == 1:
         raise Unclear
     if len(colours) > MAX_COLOURS:
         raise Unclear(f"A palette holds at most {MAX_COLOURS} colours.")
-    phrases.drop("mood_noun")
+    phrases.drop("mood_noun", *(["effect_noun"] if blend and "motion" not in phrases else []))
     return wish.Paint(colours, subject.target, Across(way) if way else None)
 
 

@@ -22,7 +22,7 @@ from app.agent.language.vocabulary import (
 from app.colour.names import led_colour
 
 MOST_PIECES, MOST_TYPOS, MOST_ROWS = 60, 3, 32
-MOST_WORDS_IN_NAME = 3
+MOST_WORDS_IN_NAME, MOST_WORDS_IN_COLOUR = 3, 5
 TOO_LONG = "That is too much to follow. Ask for one or two things at a time."
 QUOTED = re.compile(r"[\"“'\u2018]([^\"“”]+)[\"”'’]")
 Row = tuple[Word, ...]
@@ -113,13 +113,18 @@ class _Reader:
         loose_length, loose = self._names.loose.starting(rest)
         if loose_length > max(longest, own_length):
             return [(word, at + loose_length) for word in loose]
-        return [*(meanings if longest >= own_length else ()), *((word, at + own_length) for word in own)]
+        hidden = own_length > longest and any(word.kind != "effect" for word in own)  # not by "rainbow wave"
+        return [*(() if hidden else meanings), *((word, at + own_length) for word in own)]
 
     def _colour(self, rest: tuple[str, ...]) -> tuple[int, list[Word]]:
-        for length in range(min(len(rest), 3), 0, -1):
+        for length in range(min(len(rest), MOST_WORDS_IN_COLOUR), 0, -1):
             words = rest[:length]
             name = "".join(words)
-            if "-" in words or not (colour := led_colour(name) or led_colour(re.sub("^light", "pale", name))):
+            for wording, meant in word_lists()["shades"].items():
+                name = re.sub(wording, meant, name)
+            if "-" in words or "lights" in words:  # "lights now" is not "light snow"
+                continue
+            if not (colour := led_colour(name) or led_colour(re.sub("^light", "pale", name))):
                 continue
             if length == 1 or not all(map(led_colour, words)):  # "orange red" is two, as in commands
                 return length, [Word("light_colour" if words[0] == "light" else "colour", colour)]
@@ -157,6 +162,11 @@ class _Reader:
             if not self.pieces[end].isalnum():
                 break
             end += 1
+        last = [piece for piece in self.pieces[end:] if piece.isalnum() and piece != "please"]
+        if end > at and len(last) == 2 and self.pieces[end] == "and":  # "Black and Gold"
+            if not self._typed(end + 1, end + 2).istitle():
+                raise Unclear("Put the scene's name in quotes.")
+            end += 2
         return (Word("name", self._typed(at, end)), end) if 0 < end - at <= MOST_WORDS_IN_NAME else None
 
     def _typed(self, first: int, end: int) -> str:

@@ -20,6 +20,8 @@ COSTS: dict[type, int] = {wish.Look: 1, wish.UseEffect: 2}
 JOINS = ("and", "with", "comma", "then")
 SUBJECTS = ("zone", "key", "rest", "lights")
 TIMES = ("at", "from", "to", "between", "on", "for", "when", "time", "day", "runs", "name", "idle", "minutes")
+ONE = Word("number", "1")
+TIMED = wish.AddRule | wish.OffWhenIdle | wish.DimAtNight
 MOVING = (wish.Move, wish.StepSpeed, wish.SetSpeed)
 Reading = tuple[int, tuple[Clause, ...]]
 
@@ -59,7 +61,7 @@ class _Divider:
         if "stop" in kinds:
             self.reason = self.reason or "I follow only plain requests: no denial, condition, past or future."
             return []
-        readings = self._divided(_tidied(row))
+        readings = self._divided(_with_exceptions(_tidied(row)))
         asks = "ask" in kinds or ("can" in kinds and Word("verb", "loose") not in row)
         queries = Word("then", "?") in row and Word("filler", "please") not in row
         if not asks and (queries or bool(kinds & {"done", "can"})):  # "red?", "the lights turned red"
@@ -117,6 +119,8 @@ def _tidied(row: Row) -> Row:
     for word in row:
         if word.kind in ("filler", "ask", "can", "done"):
             continue
+        if word == ONE and words and words[-1].kind in ("scene", "look"):  # "the sunset one"
+            word = Word("scene_noun")
         if word.kind in JOINS and (not words or words[-1].kind in JOINS):
             if words and word.kind == "then":
                 words[-1] = word
@@ -136,6 +140,33 @@ def _tidied(row: Row) -> Row:
     return tuple(words[:-1] if words and words[-1].kind in JOINS else words)
 
 
+def _with_exceptions(row: Row) -> Row:
+    """The RAM is spared by "keep the RAM as it is", but not by "leave the RAM off"."""
+    words = list(row)
+    for at in reversed(range(len(row))):
+        end = at + 1
+        while end < len(words) and words[end].kind == "zone":
+            listing = [word.kind for word in words[end + 1 : end + 3]] == ["and", "zone"]
+            end += 2 if listing else 1
+        following = words[end].kind if end < len(words) else ""
+        if end == at + 1:
+            continue
+        if words[at].kind == "verb" and following == "alone":
+            words[at] = Word("except")
+        if words[at].kind != "except":
+            continue
+        if at and words[at - 1].kind in ("and", "comma"):
+            del words[at - 1]
+        elif at:
+            continue
+        elif following in ("alone", *JOINS):  # it belongs to the clause that follows
+            end += following == "alone"
+            del words[end : end + (end < len(words) and words[end].kind in JOINS)]
+        elif words[at].value == "leave":
+            words[at] = Word("verb")
+    return tuple(words)
+
+
 def _cuts(row: Row) -> Iterator[tuple[int, int]]:
     """Where a clause might end, and the next start. "RAM white fans purple" has no word between."""
     for at in range(1, min(len(row), MOST_WORDS_IN_CLAUSE + 1)):
@@ -148,11 +179,10 @@ def _cuts(row: Row) -> Iterator[tuple[int, int]]:
 def _joined(clauses: tuple[Clause, ...]) -> tuple[Wish, ...]:
     aimed = _with_subjects(clauses)
     asked = [each for each, complaint in aimed if not complaint]
-    wishes = [
-        each
-        for each, complaint in aimed
-        if not (complaint and any(_answers(wanted, each) for wanted in asked))
-    ]
+    wishes: list[Wish] = []
+    for each, complaint in aimed:  # a complaint that is made twice counts once
+        if not (complaint and any(_answers(wanted, each) for wanted in (*asked, *wishes))):
+            wishes.append(each)
     wishes = _with_the_rest(list(dict.fromkeys(wishes)))
     if any(_clash(*pair) for pair in combinations(wishes, 2)):
         raise Unclear("Those wishes do not go together. Ask for one at a time.")
@@ -212,7 +242,7 @@ def _with_the_rest(wishes: list[Wish]) -> list[Wish]:
     if Target(Scope.REST) not in targets:
         return wishes
     names = tuple(dict.fromkeys(name for target in targets for name in target.names))
-    mixed = any(target.scope in (Scope.ALL, Scope.EXCEPT) for target in targets)
+    mixed = any(target.spared or target.scope in (Scope.ALL, Scope.EXCEPT) for target in targets)
     if not names or mixed or any(isinstance(each, wish.PaintKeys) for each in wishes):
         raise Unclear("Name the lights that the rest leaves out.")
     return [
@@ -225,9 +255,11 @@ def _with_the_rest(wishes: list[Wish]) -> list[Wish]:
 
 def _clash(first: Wish, second: Wish) -> bool:
     """Whether one would take back the other, or a time or a question might cover both."""
-    for apart in (wish.AddRule | wish.OffWhenIdle, wish.Question):
+    for apart in (TIMED, wish.Question):
         if isinstance(first, apart) != isinstance(second, apart):
             return True
+    if any(isinstance(each, wish.NightHours) and each.start for each in (first, second)):
+        return True
     if isinstance(first, wish.Question | wish.AddRule | wish.OffWhenIdle):
         return False
     if isinstance(first, wish.SaveScene) or isinstance(second, wish.SaveScene):
@@ -251,6 +283,8 @@ def _aspect(each: Wish) -> object:
             return "power"
         case wish.SetSpeed() | wish.StepSpeed():
             return "speed"
+        case wish.Recolour():
+            return each.old
         case wish.Tint():
             return each.colour
         case wish.PaintKeys():

@@ -33,11 +33,13 @@ def subject_of(phrases: Phrases) -> Subject:
     words = {row[0].value for row in phrases.left.pop("lights", ())}
     spared = values(phrases.take("except"), "zone")
     rest, hue = phrases.drop("rest"), phrases.drop("hue")
-    if bool(names) + bool(spared) + rest > 1 or (names and words & {"it", "room"}):
+    if (names and rest) or (names and words & {"it", "room"}):
         raise Unclear
     target = ALL
-    if names or spared:
-        target = Target(Scope.THESE if names else Scope.EXCEPT, tuple(dict.fromkeys(names or spared)))
+    if names:
+        target = Target(Scope.THESE, tuple(dict.fromkeys(names)), spared)
+    elif spared:
+        target = Target(Scope.EXCEPT, tuple(dict.fromkeys(spared)))
     elif rest:
         target = Target(Scope.REST)
     about_light = "lights" in words or hue

@@ -1,13 +1,15 @@
 """A sentence is understood whole, or changes nothing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
+from app.agent.language.asides import rows_without_asides
 from app.agent.language.known import Known
 from app.agent.language.reading import rows_of
 from app.agent.language.sentence import wishes_of
 from app.agent.language.vocabulary import Unclear, common, looks, names_of, phrase_of, word_lists
-from app.agent.language.wishes import Refusal, Understood, Wish
+from app.agent.language.wishes import Look, Refusal, Understood, Wish
 from app.colour.names import led_colour
 
 MOST_CHARACTERS = 2000
@@ -33,7 +35,16 @@ def suggestions(known: Known) -> tuple[str, ...]:
 
 
 def _wishes(text: str, known: Known) -> tuple[Wish, ...]:
-    return wishes_of(rows_of(text, known), known)
+    try:
+        wishes = wishes_of(rows_of(text, known), known)
+    except Unclear:
+        if not (rows := rows_without_asides(text, known)):
+            raise
+        return wishes_of(rows, known)
+    if len(wishes) > 1 and any(isinstance(wish, Look) for wish in wishes):
+        with suppress(Unclear):  # "movie time, dim the lights" asks for no other colours
+            return wishes_of(rows_without_asides(text, known), known)
+    return wishes
 
 
 def _that_work(sentences: Iterator[str], known: Known, count: int) -> tuple[str, ...]:

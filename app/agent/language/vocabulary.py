@@ -113,6 +113,23 @@ def common() -> Lexicon:
 
 
 @cache
+def aside_words() -> Lexicon:
+    phrases = Lexicon()
+    for kind, templates in word_lists()["asides"].items():
+        for phrase in _expanded(templates):
+            phrases.add(phrase, Word(kind))
+    return phrases
+
+
+def effects_like(name: str, offered: Iterable[str]) -> list[str]:
+    """Makers have their own names for much the same effect. The nearest comes first."""
+    families = word_lists()["effects_like"]
+    family = families.get(name) or next((each for each in families.values() if folded(name) in each), ())
+    by_name = {folded(effect): effect for effect in offered}
+    return [by_name[each] for each in dict.fromkeys((folded(name), *family)) if each in by_name]
+
+
+@cache
 def common_spellings() -> frozenset[str]:
     return frozenset({piece for phrase in common().meanings for piece in phrase} | all_names())
 
@@ -121,6 +138,7 @@ def common_spellings() -> frozenset[str]:
 def names_of(known: Known) -> Names:
     names = Names(Lexicon(), Lexicon(), set())
     _add_zones(names, known.zones)
+    _add_other_ways(names, known.everyday)
     for scene in known.scenes:
         phrase = phrase_of(scene)
         kinds = common().kinds(phrase)
@@ -143,18 +161,36 @@ def _add_zones(names: Names, zones: Iterable[str]) -> None:
         if not common().kinds(phrase_of(zone)) & {"lights", "filler", "stop"}:
             names.whole.add(phrase_of(zone), Word("zone", zone))
         words = zone.split()
-        if len(words) > 1 and zone.endswith("s"):  # "front fan"
-            names.loose.add(phrase_of(zone[:-1]), Word("zone", zone))
+        if len(words) > 1:  # "front fan", "rear fans"
+            names.loose.add(phrase_of(zone[:-1] if zone.endswith("s") else f"{zone}s"), Word("zone", zone))
         for start, length in product(range(len(words)), range(1, LONGEST_PART_OF_NAME + 1)):
             part = " ".join(words[start : start + length])
             if sum(map(str.isalpha, part)) > 1 or part == zone:
                 names.loose.add(phrase_of(part), Word("zone", part))
+
+
+def _add_other_ways(names: Names, everyday: Iterable[str]) -> None:
+    for name in everyday:
+        for lexicon in (names.whole, names.loose):
+            lexicon.add(phrase_of(name), Word("zone", name))
     for meant, templates in word_lists()["devices"].items():
-        if name := next((name for name in meant.split("|") if names.loose.kinds((name,))), None):
+        if name := next((name for name in meant.split("|") if names.loose.kinds(phrase_of(name))), None):
             for phrase in _expanded(templates):
                 if not names.loose.kinds(phrase):
-                    kind = "appliance" if phrase[0] in listed("appliances") else "zone"
+                    kind = "appliance" if " ".join(phrase) in listed("appliances") else "zone"
                     names.loose.add(phrase, Word(kind, name))
+    for name in everyday:  # "the AIO ring", "the logo on my graphics card"
+        thing, _, detail = name.rpartition(" ")
+        ways = _expanded(f"{thing}, {thing}s, {_ways_to_say(thing)}") if thing and detail.isalpha() else ()
+        for way in filter(None, ways):
+            for phrase in _expanded(f"{' '.join(way)} {detail}, {detail} (on|of) (the|my) {' '.join(way)}"):
+                if not names.loose.kinds(phrase):
+                    names.loose.add(phrase, Word("zone", name))
+
+
+def _ways_to_say(thing: str) -> str:
+    ways = (ways for meant, ways in word_lists()["devices"].items() if thing in meant.split("|"))
+    return next(ways, "")
 
 
 def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
@@ -166,7 +202,8 @@ def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
             for noun in ("key", "keys", "button"):
                 # "F keys" are the function keys, and the "F key" is a letter.
                 names.whole.add((*phrase, noun), Word("key", "function") if name + noun == "fkeys" else word)
-            if len(name) > 1 and name not in listed("keys_that_need_the_word_key"):
+            taken = names.loose.kinds(phrase) or common().kinds(phrase) & {"lights", "level"}  # "logo"
+            if len(name) > 1 and name not in listed("keys_that_need_the_word_key") and not taken:
                 names.whole.add(phrase, word)
     for phrase in _expanded("w a s d [keys]") if "wasd" in offered else ():
         names.whole.add(phrase, Word("key", "wasd"))

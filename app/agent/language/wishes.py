@@ -21,6 +21,7 @@ class Target(Struct, frozen=True):
 
     scope: Scope = Scope.ALL
     names: tuple[str, ...] = ()
+    spared: tuple[str, ...] = ()  # of THESE, as in "the fans except the rear fan"
 
 
 ALL = Target()
@@ -83,13 +84,14 @@ class SetLevel(Struct, frozen=True):
 
 
 class StepLevel(Struct, frozen=True):
-    """Move a level up or down from where it is: by `amount` points if given, or else by `size`."""
+    """Move a level up or down from where it is: by `amount` points or so many `times`, or else by `size`."""
 
     level: Level
     up: bool
     target: Target = ALL
     size: Size = Size.USUAL
     amount: int | None = None
+    times: float | None = None
 
 
 class Tint(Struct, frozen=True):
@@ -99,6 +101,14 @@ class Tint(Struct, frozen=True):
     more: bool
     target: Target = ALL
     size: Size = Size.USUAL
+
+
+class Recolour(Struct, frozen=True):
+    """Put `new` in the place of each colour that people would call `old`, and keep the others."""
+
+    old: str
+    new: str
+    target: Target = ALL
 
 
 class Match(Struct, frozen=True):
@@ -212,9 +222,19 @@ class OffWhenIdle(Struct, frozen=True):
 
 
 class NightHours(Struct, frozen=True):
-    """Turn the setting on or off."""
+    """Turn the setting on or off. What is None stays as it is."""
 
     on: bool
+    start: time | None = None
+    end: time | None = None
+
+
+class DimAtNight(Struct, frozen=True):
+    """Have night hours cap the brightness. What is None stays as it is."""
+
+    brightness: int | None = None
+    start: time | None = None
+    end: time | None = None
 
 
 class Again(Struct, frozen=True):
@@ -288,6 +308,7 @@ Aimed = (
     | SetLevel
     | StepLevel
     | Tint
+    | Recolour
     | Match
     | Release
     | PaintKeys
@@ -311,6 +332,7 @@ Wish = (
     | DeleteRule
     | OffWhenIdle
     | NightHours
+    | DimAtNight
     | Again
     | Do
 )

@@ -63,7 +63,7 @@ def _sentences(topic: Topic, refs: Sequence[Ref], situation: Situation) -> list[
             ]
             return [*described(groups, report), *trouble, in_force(report)]
         case Topic.DEVICES:
-            return _devices(asked)
+            return _devices(asked, report)
         case Topic.SCENES:
             return [f"The scenes are: {listed(situation.scenes.scenes, MOST_LISTED)}."]
         case Topic.SCENE:
@@ -109,10 +109,14 @@ def _why(zones: Sequence[ZoneReport], areas: Areas, report: Report) -> list[str]
     ]
 
 
-def _devices(zones: Sequence[ZoneReport]) -> list[str]:
-    here = dict.fromkeys(zone.layout.device_label for zone in zones if not zone.state.absent)
-    gone = [zone.layout.device_label for zone in zones if zone.layout.device_label not in here]
-    count = f"OpenRGB reports {counted(len(here), 'device')}"
+def _devices(zones: Sequence[ZoneReport], report: Report) -> list[str]:
+    """Fans are counted as the zones that they are, and not as the board that they are plugged into."""
+    devices = {zone.ref.device for zone in zones}
+    whole = len(zones) == sum(zone.ref.device in devices for zone in report.zones)
+    names = [(zone.layout.device_label if whole else zone.layout.title, zone) for zone in zones]
+    here = dict.fromkeys(name for name, zone in names if not zone.state.absent)
+    gone = [name for name, _ in names if name not in here]
+    count = f"OpenRGB reports {counted(len(here), 'device' if whole else 'zone')}"
     return [
         f"{count}: {listed(here, MOST_LISTED)}." if here else f"{count}.",
         f"Not there now: {listed(gone)}." if gone else "",

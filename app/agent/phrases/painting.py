@@ -1,11 +1,12 @@
 """Plans the wishes that are about the look. A relative one becomes absolute values here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from app.agent.language import wishes
+from app.agent.language.vocabulary import effects_like
 from app.agent.looks import DIRECTIONS, LEVELS, at_full, is_dark, pieces_of, source_of, swatches, was_read
 from app.agent.phrases.plan import InTheWay, Plan, ids
 from app.agent.phrases.tints import away_from, toward
@@ -93,7 +94,10 @@ def set_level(plan: Plan, wish: wishes.SetLevel) -> None:
     refs = plan.refs(wish.target)
     if wish.level is Level.BRIGHTNESS and wish.value and _are_off(plan, refs):
         plan.use(SetLighting(ids(refs), power=True))
-    plan.use(_at_level(refs, wish.level, wish.value))
+    value = wish.value
+    if value and _is_a_share(plan, refs, wish.level):
+        value = _share_for(plan, refs, value)
+    plan.use(_at_level(refs, wish.level, value))
     plan.touch(refs)
 
 
@@ -108,7 +112,20 @@ def step_level(plan: Plan, wish: wishes.StepLevel) -> None:
             f"{names} on",
         )
     step = (STEPS[level][wish.size] if wish.amount is None else wish.amount) * (1 if wish.up else -1)
+    if wish.times:
+        own = scene.choice(refs[0]).brightness if refs else PERCENT.most
+        now = scene.brightness if not refs or (wish.up and own == PERCENT.most) else own
+        step = round(now * (wish.times - 1))
     span = Span(DIMMEST, level.span.most) if level is Level.BRIGHTNESS else level.span
+    at_their_most = any(scene.choice(ref).brightness == PERCENT.most for ref in refs)
+    if wish.up and at_their_most and _is_a_share(plan, refs, level) and scene.brightness < PERCENT.most:
+        brightest = _share_for(plan, refs, PERCENT.nearest(scene.brightness + step))
+        for ref in refs:
+            plan.use(
+                SetLighting(ids([ref]), brightness=round(scene.choice(ref).brightness * brightest / 100))
+            )
+        _expect_step(plan, claim, refs)
+        return
     starts = [([ref], scene.choice(ref).levels.of(level)) for ref in refs] or [([], scene.levels.of(level))]
     moving: dict[int, list[Ref]] = {}
     for own, start in starts:
@@ -121,7 +138,33 @@ def step_level(plan: Plan, wish: wishes.StepLevel) -> None:
         return
     for value, alike in moving.items():
         plan.use(_at_level(alike, level, value))
-    moved = [ref for alike in moving.values() for ref in alike]
+    _expect_step(plan, claim, [ref for alike in moving.values() for ref in alike])
+
+
+def _is_a_share(plan: Plan, refs: Sequence[Ref], level: Level) -> bool:
+    """Of the scene's brightness. At night that is a passing one, which no zone's should be fitted to."""
+    return bool(refs) and level is Level.BRIGHTNESS and not plan.report.overlays.night
+
+
+def _share_for(plan: Plan, refs: Sequence[Ref], brightness: int) -> int:
+    """No zone is brighter than its scene. So that may go up, and the other zones down by as much."""
+    scene = plan.scene
+    if brightness <= scene.brightness:
+        return round(100 * brightness / scene.brightness)
+    others: dict[int, list[Ref]] = {}
+    for ref in plan.all_but(refs):
+        others.setdefault(scene.choice(ref).brightness * scene.brightness, []).append(ref)
+    # Shares are whole numbers, so the least that leaves the others exactly as they are.
+    exact = (each for each in range(brightness, PERCENT.most) if not any(kept % each for kept in others))
+    raised = next(exact, PERCENT.most)
+    plan.sweeping = True
+    plan.use(SetLighting(brightness=raised))
+    for kept, alike in others.items():
+        plan.use(SetLighting(ids(alike), brightness=round(kept / raised)))
+    return round(100 * brightness / raised)
+
+
+def _expect_step(plan: Plan, claim: Claim, moved: Sequence[Ref]) -> None:
     if plan.has_touched(moved):  # "red, but dimmer" need not be dimmer than what red replaced
         plan.touch(moved)
     else:
@@ -145,10 +188,28 @@ def _are_off(plan: Plan, refs: Sequence[Ref]) -> bool:
 
 
 def tint(plan: Plan, wish: wishes.Tint) -> None:
-    refs, scene = plan.refs(wish.target), plan.scene
+    shift, share = toward if wish.more else away_from, TINT_SHARES[wish.size]
+    if not _shift_colours(plan, plan.refs(wish.target), lambda colour: shift(colour, wish.colour, share)):
+        plan.remarks.append(
+            f"Those colours cannot be {'more' if wish.more else 'less'} {colour_word(wish.colour)}."
+        )
+
+
+def recolour(plan: Plan, wish: wishes.Recolour) -> None:
+    old = colour_word(wish.old)
+
+    def swapped(colour: str) -> str:
+        return wish.new if colour_word(colour) in (old, f"pale {old}") else colour
+
+    if not _shift_colours(plan, plan.refs(wish.target), swapped):
+        raise InTheWay(f"None of those lights is set to {old}.", f"make it {colour_word(wish.new)}")
+
+
+def _shift_colours(plan: Plan, refs: Sequence[Ref], shift: Callable[[str], str]) -> bool:
+    """Whether any of the declared colours became another."""
+    scene = plan.scene
     if _are_off(plan, refs):
         raise InTheWay("Those lights are off, so they have no colour to change.", "lights on")
-    shift, share = toward if wish.more else away_from, TINT_SHARES[wish.size]
     sources: dict[tuple[str, ...], list[Ref]] = {}
     for ref in refs or pieces_of(plan.report, [zone.ref for zone in plan.report.zones]):
         if scene.in_force(ref).lit and (refs or own_colours(scene.in_force(ref).tint)):
@@ -158,14 +219,24 @@ def tint(plan: Plan, wish: wishes.Tint) -> None:
     )
     moved = False
     for colours, alike in (*palette, *sources.items()):
-        if (tinted := tuple(shift(colour, wish.colour, share) for colour in colours)) != colours:
+        if (tinted := tuple(map(shift, colours))) != colours:
             plan.use(SetLighting(ids(alike), colours=tinted))
             moved = True
     plan.touch(refs)
-    if not moved:
-        plan.remarks.append(
-            f"Those colours cannot be {'more' if wish.more else 'less'} {colour_word(wish.colour)}."
-        )
+    return moved
+
+
+def effect(plan: Plan, wish: wishes.UseEffect) -> None:
+    named = plan.refs(wish.target)
+    offered = {zone.ref: zone.layout.effects for zone in plan.report.zones}
+    by_name: dict[str, list[Ref]] = {}
+    for ref in named or plan.all_but([]):
+        if (alike := effects_like(wish.name, offered.get(ref.whole, ()))) or named:
+            by_name.setdefault(alike[0] if alike else wish.name, []).append(ref)
+    plan.sweeping |= not named
+    for name, refs in by_name.items():
+        plan.use(SetLighting(ids(refs), colours=wish.colours, effect=name))
+        plan.expect("effect", refs, name=name)
 
 
 def match(plan: Plan, wish: wishes.Match) -> None:

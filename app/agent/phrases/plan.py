@@ -11,12 +11,15 @@ from app.agent.tools.definitions import Action, Claim, Kind, SetLighting, UseSce
 from app.errors import BadInput
 from app.lighting.change import changed
 from app.lighting.refs import Ref
+from app.lighting.report import Layout
 from app.lighting.scene import Scene, Source
-from app.lighting.select import select
+from app.lighting.select import DETAILS, OTHER_WORDS, select, words_in
 from app.lighting.stage import Stage
 from app.service.replies import Situation
 
 AUTHOR = "a built-in phrase"
+THE_BOARD = ("motherboard", *OTHER_WORDS["motherboard"])
+PLUGGED_IN = {"fan", "fans", "strip", "strips", "radiator", "pump", "cooler", "aio", "case"}
 
 
 class InTheWay(BadInput):
@@ -59,13 +62,29 @@ class Plan:
         """None stand for the whole PC."""
         if target.scope is Scope.ALL:
             return []
-        named = select(self.situation.rig, target.names)
-        if target.scope is Scope.THESE:
-            return named
-        self.sweeping = True
-        if rest := self.all_but(named):
-            return rest
-        raise BadInput("That leaves no lights to change.")
+        named = select(self.situation.rig, [id for name in target.names for id in self._meant_by(name)])
+        if target.scope is not Scope.THESE:
+            self.sweeping = True
+            named = self.all_but(named)
+        elif target.spared:
+            others = self.all_but(self.refs(Target(Scope.THESE, target.spared)))
+            parts = [ref for ref in named if ref.part and ref.whole in others]
+            named = [ref for ref in others if ref in named or ref.whole in named] + parts
+        if not named:
+            raise BadInput("That leaves no lights to change.")
+        return named
+
+    def _meant_by(self, name: str) -> tuple[str, ...]:
+        """In talk, a name can mean less than it does in a command."""
+        refs = select(self.situation.rig, [name])
+        if name in THE_BOARD:
+            own = {zone.ref for zone in self.report.zones if _is_built_on(zone.layout)}
+            return ids([ref for ref in refs if ref in own]) or (name,)
+        if name in DETAILS and len(devices := {ref.device for ref in self._touched}) == 1:
+            return ids([ref for ref in refs if ref.device in devices]) or (
+                name,
+            )  # "cooler ring red, logo white"
+        return (name,)
 
     def all_but(self, spared: Sequence[Ref]) -> list[Ref]:
         rest: list[Ref] = []
@@ -126,6 +145,11 @@ class Plan:
     def _in_use(self) -> list[Ref]:
         zones = (zone for zone in self.report.zones if zone.reported and not zone.state.absent)
         return [ref for zone in zones if not (zone.layout.ignored or zone.theirs) for ref in pieces(zone)]
+
+
+def _is_built_on(zone: Layout) -> bool:
+    """A header that takes plain RGB looks like any fixed light, but for the name that it was given."""
+    return not (zone.sizes.resizable or words_in(zone.facts.name) & PLUGGED_IN)
 
 
 def ids(refs: Sequence[Ref]) -> tuple[str, ...]:

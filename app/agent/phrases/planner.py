@@ -5,6 +5,7 @@ from datetime import time
 from typing import assert_never
 
 from app.agent.language import wishes
+from app.agent.language.timing import DAYTIME
 from app.agent.language.wishes import Action, Wish
 from app.agent.looks import DIRECTIONS, LEVELS
 from app.agent.phrases import painting
@@ -19,7 +20,6 @@ from app.service.replies import Situation
 
 # A rule that is given no end lasts for the rest of that day, or of that night.
 MORNING, EVENING = time(7), time(18)
-DAYTIME = time(6), time(17)
 
 
 def planned(sentence: Sequence[Wish], situation: Situation, last_claims: Sequence[Claim]) -> Plan:
@@ -38,6 +38,8 @@ def plain_meaning(sentence: Sequence[Wish]) -> list[Claim]:
             wishes.Scope.ALL,
             wishes.Scope.THESE,
         ):
+            if wish.target.spared:
+                return []
             if isinstance(wish, wishes.StepLevel):
                 return [painting.step_claim(wish)]
             return [Claim("on" if wish.on else "off", wish.target.names)]
@@ -81,6 +83,8 @@ def _add(plan: Plan, wish: Wish) -> None:
             painting.step_level(plan, wish)
         case wishes.Tint():
             painting.tint(plan, wish)
+        case wishes.Recolour():
+            painting.recolour(plan, wish)
         case wishes.Match():
             painting.match(plan, wish)
         case wishes.Release():
@@ -95,13 +99,8 @@ def _add(plan: Plan, wish: Wish) -> None:
             plan.touch(refs or [zone.ref for zone in plan.report.zones if any(zone.layout.keys)])
         case wishes.ReleaseKeys(keys):
             plan.use(SetLighting(zones, keys=keys, follow=True))
-        case wishes.UseEffect(name, _, colours):
-            if not refs:
-                plan.sweeping = True
-                having = {zone.ref for zone in plan.report.zones if name in zone.layout.effects}
-                refs = [ref for ref in plan.all_but([]) if ref in having]
-            plan.use(SetLighting(ids(refs), colours=colours, effect=name))
-            plan.expect("effect", refs, name=name)
+        case wishes.UseEffect():
+            painting.effect(plan, wish)
         case wishes.Move(motion):
             plan.use(SetLighting(motion=motion))
         case wishes.SetSpeed(speed):
@@ -127,8 +126,8 @@ def _add(plan: Plan, wish: Wish) -> None:
             plan.use(tools.DeleteRule(name))
         case wishes.OffWhenIdle(minutes):
             plan.send(requests.ChangeSettings("sleep", {"off_after_idle_minutes": minutes}))
-        case wishes.NightHours(on):
-            plan.send(requests.ChangeSettings("night", {"enabled": on}))
+        case wishes.NightHours() | wishes.DimAtNight():
+            plan.send(requests.ChangeSettings("night", _night(wish, plan.situation.night.enabled)))
         case wishes.KeepTheirs():
             plan.send(requests.KeepTheirs(zones))
         case wishes.Restore():
@@ -168,6 +167,18 @@ def _do(plan: Plan, action: Action) -> None:
             plan.send(requests.NotNow())
         case _:
             assert_never(action)
+
+
+def _night(wish: wishes.NightHours | wishes.DimAtNight, enabled: bool) -> dict[str, object]:
+    times = {"start": wish.start, "end": wish.end}
+    values: dict[str, object] = {key: f"{at:%H:%M}" for key, at in times.items() if at is not None}
+    if isinstance(wish, wishes.NightHours):
+        return values | {"enabled": wish.on}
+    if wish.brightness is not None:
+        values["brightness"] = wish.brightness
+    if not enabled:
+        values["warmth"] = 0  # nobody asked for other colours
+    return values | {"enabled": True}
 
 
 def _rule(wish: wishes.AddRule) -> tools.AddRule:
