@@ -149,12 +149,19 @@ SHADES = {
     "deep": (0.0, 0.8),
     "dark": (0.0, 0.55),
 }
-SHADED = f"({'|'.join(SHADES)})(.+)"
+PLAIN = "red|orange|amber|yellow|lime|green|teal|turquoise|cyan|blue|indigo|violet|purple|magenta|pink"
+SHADED = f"({'|'.join(SHADES)})({PLAIN})"
+ANY_SHADED = f"({'|'.join(SHADES)})(.+)"
 
 
 def led_colour(name: str) -> str | None:
     key = _key(name)
-    return ON_LEDS.get(key) or css_colour(key) or _shade(key)
+    return ON_LEDS.get(key) or css_colour(key) or _shade(key, SHADED)
+
+
+def spoken_colour(name: str) -> str | None:
+    """In talk, any colour has shades: "soft lavender"."""
+    return led_colour(name) or _shade(_key(name), ANY_SHADED)
 
 
 def css_colour(name: str) -> str | None:
@@ -172,8 +179,8 @@ def _css() -> dict[str, str]:
     return {name: webcolors.name_to_hex(name) for name in webcolors.names()}
 
 
-def _shade(key: str) -> str | None:
-    match = re.fullmatch(SHADED, key)
+def _shade(key: str, pattern: str) -> str | None:
+    match = re.fullmatch(pattern, key)
     if not match or not (plain := ON_LEDS.get(match[2]) or _css().get(match[2])):
         return None
     white, strength = SHADES[match[1]]

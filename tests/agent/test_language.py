@@ -184,7 +184,7 @@ UNDERSTOOD = {
     "so bright, my eyes are sore": [brightness(False)],
     "half as bright | halve the brightness": [brightness(False, times=0.5)],
     "it looks kinda faded": [w.StepLevel(Level.SATURATION, True)],
-    "a muted shade of gold": [paint("muted gold")],
+    "a muted shade of gold": [paint("#ccb747")],
     "use the ocean one": [w.UseScene("Ocean")],
     "update the work scene with this": [w.SaveScene("Work")],
     "change red to blue | replace red with blue | blue instead of red": [w.Recolour("#ff0000", "#0000ff")],

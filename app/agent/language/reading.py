@@ -19,7 +19,7 @@ from app.agent.language.vocabulary import (
     plain,
     word_lists,
 )
-from app.colour.names import led_colour
+from app.colour.names import led_colour, spoken_colour
 
 MOST_PIECES, MOST_TYPOS, MOST_ROWS = 60, 3, 32
 MOST_WORDS_IN_NAME, MOST_WORDS_IN_COLOUR = 3, 5
@@ -124,7 +124,7 @@ class _Reader:
                 name = re.sub(wording, meant, name)
             if "-" in words or "lights" in words:  # "lights now" is not "light snow"
                 continue
-            if not (colour := led_colour(name) or led_colour(re.sub("^light", "pale", name))):
+            if not (colour := spoken_colour(name) or spoken_colour(re.sub("^light", "pale", name))):
                 continue
             if length == 1 or not all(map(led_colour, words)):  # "orange red" is two, as in commands
                 return length, [Word("light_colour" if words[0] == "light" else "colour", colour)]

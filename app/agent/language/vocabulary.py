@@ -174,7 +174,7 @@ def _add_other_ways(names: Names, everyday: Iterable[str]) -> None:
         for lexicon in (names.whole, names.loose):
             lexicon.add(phrase_of(name), Word("zone", name))
     for meant, templates in word_lists()["devices"].items():
-        if name := next((name for name in meant.split("|") if names.loose.kinds(phrase_of(name))), None):
+        if name := next((name for name in meant.split("|") if names.loose.kinds(phrase_of(name))), ""):
             for phrase in _expanded(templates):
                 if not names.loose.kinds(phrase):
                     kind = "appliance" if " ".join(phrase) in listed("appliances") else "zone"
@@ -197,6 +197,8 @@ def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
     either_side = [key.removeprefix("left ") for key in keys if key.startswith("left ")]
     offered = {*keys, *either_side, *(name for name, members in SETS.items() if set(members) & set(keys))}
     for name in (*sorted(offered), *OTHER_NAMES):
+        if "key" in names.whole.kinds(phrase_of(name)):
+            continue  # "function keys" twice would be two readings
         if name in offered or OTHER_NAMES[name] in offered:
             phrase, word = phrase_of(name), Word("key", name)
             for noun in ("key", "keys", "button"):

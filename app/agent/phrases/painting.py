@@ -113,8 +113,8 @@ def step_level(plan: Plan, wish: wishes.StepLevel) -> None:
         )
     step = (STEPS[level][wish.size] if wish.amount is None else wish.amount) * (1 if wish.up else -1)
     if wish.times:
-        own = scene.choice(refs[0]).brightness if refs else PERCENT.most
-        now = scene.brightness if not refs or (wish.up and own == PERCENT.most) else own
+        share = scene.choice(refs[0]).brightness if refs else PERCENT.most
+        now = scene.brightness if not refs or (wish.up and share == PERCENT.most) else share
         step = round(now * (wish.times - 1))
     span = Span(DIMMEST, level.span.most) if level is Level.BRIGHTNESS else level.span
     at_their_most = any(scene.choice(ref).brightness == PERCENT.most for ref in refs)

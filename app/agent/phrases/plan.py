@@ -81,9 +81,8 @@ class Plan:
             own = {zone.ref for zone in self.report.zones if _is_built_on(zone.layout)}
             return ids([ref for ref in refs if ref in own]) or (name,)
         if name in DETAILS and len(devices := {ref.device for ref in self._touched}) == 1:
-            return ids([ref for ref in refs if ref.device in devices]) or (
-                name,
-            )  # "cooler ring red, logo white"
+            # "Cooler ring red, logo white" is not about the logo on the mouse.
+            return ids([ref for ref in refs if ref.device in devices]) or (name,)
         return (name,)
 
     def all_but(self, spared: Sequence[Ref]) -> list[Ref]:
