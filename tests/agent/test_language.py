@@ -133,6 +133,7 @@ UNDERSTOOD = {
         w.PaintKeys(("wasd",), "#ff0000"),
     ],
     "esc and f1-f4 off": [w.PaintKeys(("esc", "f1-f4"), None)],
+    "function keys red": [w.PaintKeys(("function keys",), "#ff0000")],
     "release wasd": [w.ReleaseKeys(("wasd",))],
     "let the ram follow the scene": [w.Release(these("ram"))],
     "rainbow effect on the ram": [w.UseEffect("Rainbow", these("ram"))],

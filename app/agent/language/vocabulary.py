@@ -197,11 +197,11 @@ def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
     either_side = [key.removeprefix("left ") for key in keys if key.startswith("left ")]
     offered = {*keys, *either_side, *(name for name, members in SETS.items() if set(members) & set(keys))}
     for name in (*sorted(offered), *OTHER_NAMES):
-        if "key" in names.whole.kinds(phrase_of(name)):
-            continue  # "function keys" twice would be two readings
         if name in offered or OTHER_NAMES[name] in offered:
             phrase, word = phrase_of(name), Word("key", name)
             for noun in ("key", "keys", "button"):
+                if f"{name} {noun}" in offered:
+                    continue  # twice would be two readings
                 # "F keys" are the function keys, and the "F key" is a letter.
                 names.whole.add((*phrase, noun), Word("key", "function") if name + noun == "fkeys" else word)
             taken = names.loose.kinds(phrase) or common().kinds(phrase) & {"lights", "level"}  # "logo"
