@@ -185,6 +185,8 @@ UNDERSTOOD = {
     "so bright, my eyes are sore": [brightness(False)],
     "half as bright | halve the brightness": [brightness(False, times=0.5)],
     "it looks kinda faded": [w.StepLevel(Level.SATURATION, True)],
+    "perfect, make the ram red too": [paint("red", "ram")],
+    "go back to the work scene": [w.UseScene("Work")],
     "a muted shade of gold": [paint("#ccb747")],
     "use the ocean one": [w.UseScene("Ocean")],
     "update the work scene with this": [w.SaveScene("Work")],

@@ -137,7 +137,10 @@ def _tidied(row: Row) -> Row:
             words.pop()
         if word.kind != "which":
             words.append(word)
-    return tuple(words[:-1] if words and words[-1].kind in JOINS else words)
+    if words and words[-1].kind in JOINS:
+        words.pop()
+    as_well = len(words) > 2 and words[-1].kind == "too" and words[-2].kind in ("colour", "off", "on")
+    return tuple(words[:-1] if as_well else words)
 
 
 def _with_exceptions(row: Row) -> Row:
