@@ -21,13 +21,14 @@ async def watch_idle(
     hold: Hold,
     tell: Tell,
 ) -> None:
-    next_hold_check = 0.0
+    next_hold_check, away = 0.0, False
     while True:
         left = seconds - idle_seconds()
-        if (now := time.monotonic()) >= next_hold_check or left > -AWAY_SECONDS:
+        if (now := time.monotonic()) >= next_hold_check or not away or left > 0:
             hold(is_held())
             next_hold_check = now + min(seconds / 2, HOLD_SECONDS)
-        tell(Seen(mechanism, away=left <= 0))
+        away = left <= 0
+        tell(Seen(mechanism, away))
         await asyncio.sleep(max(min(left, next_hold_check - now), AWAY_SECONDS))
 
 
