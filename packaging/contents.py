@@ -15,7 +15,7 @@ UNUSED_MODULES = [
     "__main__",  # PyInstaller would add it, and then never trust its last analysis
 ]
 # Each would run before every command, and import Qt, multiprocessing, inspect or pkgutil.
-# PySide6 finds its own plugins, and start.py answers multiprocessing.
+# PySide6 finds its own plugins, and multiprocessing starts no process here.
 SLOW_HOOKS = {"pyi_rth_pyside6", "pyi_rth_multiprocessing", "pyi_rth_inspect", "pyi_rth_pkgutil"}
 QT_PLUGINS = [
     *("platforms/*qxcb.*", "platforms/*qwayland.*", "platforms/qwindows.*", "platforms/*qoffscreen.*"),

@@ -15,7 +15,7 @@ from pathlib import Path
 import platformdirs
 
 from app.desktop.openrgb_copies import FLATPAK_ID, STARTING_SECONDS, Copy, Doing, Lookout
-from app.desktop.programs import system_environment
+from app.desktop.programs import system_environment, system_libraries
 from app.errors import HoldlightError
 
 LOOPBACK = "127.0.0.1"
@@ -106,15 +106,16 @@ def _launch(command: list[str]) -> subprocess.Popen[bytes]:
     if sys.platform == "win32":
         detached = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
     try:
-        return subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=system_environment(),
-            start_new_session=True,
-            creationflags=detached,
-        )
+        with system_libraries():
+            return subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=system_environment(),
+                start_new_session=True,
+                creationflags=detached,
+            )
     except OSError as error:
         raise HoldlightError(f"{command[0]} cannot be started: {error.strerror}.") from error
 

@@ -4,6 +4,8 @@ import asyncio
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from app.errors import HoldlightError
 
@@ -17,6 +19,21 @@ def system_environment() -> dict[str, str]:
     if getattr(sys, "frozen", False):
         environment["LD_LIBRARY_PATH"] = environment.get("LD_LIBRARY_PATH_ORIG", "")
     return environment
+
+
+@contextmanager
+def system_libraries() -> Iterator[None]:
+    """Or on Windows, a program that a frozen build starts would load its DLLs, and lock them."""
+    if sys.platform == "win32" and (bundle := getattr(sys, "_MEIPASS", None)):
+        import ctypes
+
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetDllDirectoryW(bundle)
+    else:
+        yield
 
 
 def run(*command: str, **variables: str) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from app.engine.engine import OWNER, Engine
 from app.engine.policy import Cause
 from app.errors import BadInput
-from app.lighting.merge import carried
+from app.lighting.merge import carried, differences, sparing
 from app.lighting.overlays import Night, Overlays, RuleInForce
 from app.lighting.scene import Feed, Palette, Scene
 from app.storage.journal import Revision
@@ -157,6 +157,8 @@ class SceneKeeper:
         for number in sorted(numbers, reverse=True):
             earlier = self.revision(number - 1)
             scene = carried(scene, old=self.revision(number).scene, new=earlier.scene)
+        if numbers:
+            scene = sparing(scene, self.scene, self._chosen_again(since=max(numbers)))
         if scene.follows != self.scene.follows:
             scene = self.fed(scene)
         if self.set_aside.intersection(rules):
@@ -164,6 +166,16 @@ class SceneKeeper:
         if self.current and not scene.same_look(self.scene):
             redoable = (*self.redoable, self.current.number)
             self.declare(scene, f"{author} (undo)", returning_to=earlier, redoable=redoable)
+
+    def _chosen_again(self, since: int) -> set[str]:
+        """What later steps changed and then chose once more, so that its value alone does not tell."""
+        changed, step = set[str](), self.current
+        while step and step.number > since and step.undo_to is not None:
+            before = self._journal.revision(step.undo_to)
+            if before and step.undo_to == step.number - 1:  # or else it is an undo, and no choice
+                changed |= differences(before.scene, step.scene)
+            step = before
+        return changed - differences(self.revision(since).scene, self.scene)
 
     def _keep_aside(self, keys: frozenset[str]) -> None:
         self.set_aside = keys

@@ -1,5 +1,6 @@
 """One change to a scene, told apart from the changes that others made around it."""
 
+from collections.abc import Collection
 from typing import TypeVar
 
 from msgspec import Struct
@@ -25,6 +26,18 @@ def carried(scene: Scene, old: Scene, new: Scene) -> Scene:
     only_followed = old.follows is not None and scene.follows == old.follows != new.follows
     if as_it_was or only_followed:
         return replace(scene, palette=new.palette, shares=new.shares, source=new.source)
+    return scene
+
+
+def sparing(scene: Scene, kept: Scene, names: Collection[str]) -> Scene:
+    """`scene`, but like `kept` in these of the `differences`."""
+    zones = {id: choice for id, choice in scene.zones.items() if id not in names}
+    zones |= {id: choice for id, choice in kept.zones.items() if id in names}
+    scene = replace(
+        scene, zones=zones, **{name: getattr(kept, name) for name in OF_THE_LOOK if name in names}
+    )
+    if "palette" in names:
+        return replace(scene, palette=kept.palette, shares=kept.shares, source=kept.source)
     return scene
 
 

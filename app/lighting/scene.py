@@ -118,6 +118,9 @@ class Scene(Struct, frozen=True):
     def choice(self, ref: Ref) -> Choice:
         return self.zones.get(ref.id, FOLLOW)
 
+    def is_pinned(self, ref: Ref) -> bool:
+        return self.choice(ref).stands_alone or self.choice(ref.whole).stands_alone
+
     def in_force(self, ref: Ref) -> InForce:
         whole, own = self.choice(ref.whole), self.choice(ref) if ref.part else FOLLOW
         if whole is own is FOLLOW:

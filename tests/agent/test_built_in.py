@@ -175,6 +175,14 @@ async def test_a_colour_is_that_colour_whatever_came_before(pc):
     assert "a built-in phrase" in authors
 
 
+async def test_undoing_an_old_turn_spares_the_same_colour_chosen_again(pc):
+    first = await pc.say("red")
+    for text in ("green", "red"):
+        await pc.say(text)
+    await pc.assistant.undo(first)
+    assert all_show(pc.machines, RED)
+
+
 async def test_zones_and_power(pc):
     assert (await pc.say("turn the RAM off")).verdict == "verified"
     assert (light(pc.ram), pc.fans_show()) == (BLACK * 8, BLUE * 12)

@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 from coloraide import Color
 
-from app.agent.phrases.built_in import STEPS
+from app.agent.phrases.painting import STEPS
 from app.lighting.levels import Level
 from app.storage.settings import NightSettings
 from tests.support.seen import angle, colour_of, hue, shown, white

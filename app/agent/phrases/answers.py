@@ -89,11 +89,7 @@ def _held_back(report: Report) -> list[str]:
 def _why(zones: Sequence[ZoneReport], areas: Areas, report: Report) -> list[str]:
     failing, scene = unconfirmed(zones), report.shown
     causes = [*why_not(failing), *dict.fromkeys(map(remedy_for, failing)), *_held_back(report)]
-    if own := {
-        ref: area
-        for ref, area in areas.items()
-        if scene.choice(ref).stands_alone or scene.choice(ref.whole).stands_alone
-    }:
+    if own := {ref: area for ref, area in areas.items() if scene.is_pinned(ref)}:
         causes.append(says(own, report, "set apart from the palette by an earlier choice"))
     if not scene.power and not report.overlays.rule:
         causes.append("The lights are switched off.")

@@ -24,7 +24,6 @@ from app.lighting.wording import colour_word
 STEPS = {Level.WARMTH: (11, 33, 66), Level.BRIGHTNESS: (10, 20, 45), Level.SATURATION: (15, 30, 60)}
 SPEED_STEPS, TINT_SHARES = (10, 20, 40), (0.15, 0.3, 0.55)
 DIMMEST = 5  # "dimmer" never means off
-RELIT = 50
 MOST_MATCHED = 4
 
 
@@ -80,9 +79,7 @@ def switch(plan: Plan, refs: Sequence[Ref], on: bool) -> None:
 
 
 def _lit(plan: Plan) -> SetLighting:
-    night = plan.report.overlays.night
-    relit = min(RELIT, night.brightness or RELIT) if night else RELIT
-    return SetLighting(power=True, brightness=UNSET if plan.scene.brightness else relit)
+    return SetLighting(power=True, brightness=UNSET if plan.scene.brightness else plan.report.overlays.relit)
 
 
 def toggle(plan: Plan, refs: Sequence[Ref]) -> None:

@@ -97,7 +97,9 @@ def _zones(trace: Trace) -> list[str]:
         sentences.append(f"Brightness is {shown.brightness}%.")
     if before.palette != left.palette and not trace.failures:
         spoken_of = {ref for areas, _ in groups for ref in areas}
-        kept = {ref: new for ref, (_, new) in now.items() if ref not in spoken_of and _is_pinned(report, ref)}
+        kept = {
+            ref: new for ref, (_, new) in now.items() if ref not in spoken_of and report.shown.is_pinned(ref)
+        }
         sentences += [says(kept, report, f"still {appearance(kept, report)}")] if kept else []
     return sentences
 
@@ -134,11 +136,7 @@ def _follows_the_whole_pc(ref: Ref, trace: Trace) -> bool:
     before, shown = trace.before.shown, trace.report.shown
     if (before.palette, before.power) == (shown.palette, shown.power):
         return False
-    return not _is_pinned(trace.report, ref) if shown.power else not shown.in_force(ref).lit
-
-
-def _is_pinned(report: Report, ref: Ref) -> bool:
-    return report.shown.choice(ref).stands_alone or report.shown.choice(ref.whole).stands_alone
+    return not shown.is_pinned(ref) if shown.power else not shown.in_force(ref).lit
 
 
 def _ways(trace: Trace, ref: Ref, pair: Pair) -> tuple[str, ...]:
