@@ -290,7 +290,13 @@ def test_a_colour_is_the_same_in_chat_as_in_a_command():
         assert understand(name, Known()) == Understood((w.Paint((parse_colour(name),)),)), name
 
 
-SAMPLES = {meanings[0]: " ".join(phrase) for phrase, meanings in common().meanings.items()}
+def a_phrase_for_each_word():
+    for first in sorted(common().spellings):
+        common().starting((first,))  # spells its phrases out
+    return {meanings[0]: " ".join(phrase) for phrase, meanings in sorted(common()._meanings.items())}
+
+
+SAMPLES = a_phrase_for_each_word()
 PIECES = [text for word, text in SAMPLES.items() if word.kind != "look"]
 PIECES += ["ram", "fans", "aio", "wasd", "esc", "work", "red", "50%", "-5", "11pm", "7:30", "fire"] * 8
 

@@ -1,6 +1,7 @@
 """The phrases that are known: those of words.toml and looks.toml, the colours, and one rig's names."""
 
 import re
+import sys
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -18,6 +19,7 @@ from app.lighting.rig import folded
 from app.lighting.styles import Motion
 
 Phrase = tuple[str, ...]
+Template = list[list[str]]  # the choices for each place; an empty one leaves the place out
 # A hyphen between letters is a space. Any other mark is a piece of its own.
 PIECE = re.compile(r"\w+(?:['’]\w+)*|(?<![^\W\d])-|-(?![^\W\d])|[^\w\s\"“”'\u2018’-]")
 CHOICE = re.compile(r"\(([^)]*)\)|\[([^\]]*)\]|([^\s(\[]+)")
@@ -44,25 +46,52 @@ class LookEntry(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Lexicon:
+    """Templates stand for tens of thousands of phrases, so each is spelt out when its first word is met."""
+
     def __init__(self) -> None:
-        self.meanings: dict[Phrase, list[Word]] = {}
-        self.longest: dict[str, int] = {}  # by first word
+        self.spellings: set[str] = set()  # every word of every phrase
+        self._meanings: dict[Phrase, list[Word]] = {}
+        self._longest: dict[str, int] = {}  # by first word
+        self._templates: dict[str, list[tuple[Template, Word]]] = {}  # by first word
 
     def add(self, phrase: Phrase, word: Word) -> None:
-        if phrase and word not in (meanings := self.meanings.setdefault(phrase, [])):
-            meanings.append(word)
-            if len(phrase) > self.longest.get(phrase[0], 0):
-                self.longest[phrase[0]] = len(phrase)
+        if phrase:
+            self._spell_out(phrase[0])
+            self._keep(phrase, word)
+            self.spellings.update(phrase)
+
+    def add_templates(self, text: str, word: Word) -> None:
+        for template in _templates_in(text):
+            self.spellings.update(*(choice.split() for choices in template for choice in choices))
+            for at, choices in enumerate(template):
+                for first in filter(str.strip, choices):
+                    self._templates.setdefault(first.split()[0], []).append(
+                        ([[first], *template[at + 1 :]], word)
+                    )
+                if all(map(str.strip, choices)):  # it cannot be left out, so no later word is the first
+                    break
 
     def starting(self, pieces: Phrase) -> tuple[int, list[Word]]:
         """The length and the meanings of the longest phrase with which these pieces start."""
-        for length in range(min(len(pieces), self.longest.get(pieces[0], 0)), 0, -1):
-            if meanings := self.meanings.get(pieces[:length]):
+        self._spell_out(pieces[0])
+        for length in range(min(len(pieces), self._longest.get(pieces[0], 0)), 0, -1):
+            if meanings := self._meanings.get(pieces[:length]):
                 return length, meanings
         return 0, []
 
     def kinds(self, phrase: Phrase) -> set[str]:
-        return {word.kind for word in self.meanings.get(phrase, ())}
+        length, meanings = self.starting(phrase) if phrase else (0, [])
+        return {word.kind for word in meanings if length == len(phrase)}
+
+    def _spell_out(self, first: str) -> None:
+        for template, word in self._templates.pop(first, ()):
+            for phrase in _phrases_of(template):
+                self._keep(phrase, word)
+
+    def _keep(self, phrase: Phrase, word: Word) -> None:
+        if word not in (meanings := self._meanings.setdefault(phrase, [])):
+            meanings.append(word)
+            self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
 
 class Names(NamedTuple):
@@ -101,9 +130,7 @@ def common() -> Lexicon:
     phrases = Lexicon()
     for kind, entry in word_lists()["words"].items():
         for value, templates in entry.items() if isinstance(entry, dict) else [("", entry)]:
-            word = Word(kind, value)
-            for phrase in _expanded(templates):
-                phrases.add(phrase, word)
+            phrases.add_templates(templates, Word(kind, value))
     for mark, word in word_lists()["marks"].items():
         phrases.add((mark,), Word(*word))
     for name, look in looks().items():
@@ -116,8 +143,7 @@ def common() -> Lexicon:
 def aside_words() -> Lexicon:
     phrases = Lexicon()
     for kind, templates in word_lists()["asides"].items():
-        for phrase in _expanded(templates):
-            phrases.add(phrase, Word(kind))
+        phrases.add_templates(templates, Word(kind))
     return phrases
 
 
@@ -131,7 +157,7 @@ def effects_like(name: str, offered: Iterable[str]) -> list[str]:
 
 @cache
 def common_spellings() -> frozenset[str]:
-    return frozenset({piece for phrase in common().meanings for piece in phrase} | all_names())
+    return frozenset(common().spellings | all_names())
 
 
 @lru_cache(maxsize=2)
@@ -151,7 +177,7 @@ def names_of(known: Known) -> Names:
         if folded(effect) not in listed("not_effects"):
             names.whole.add(phrase_of(effect), Word("effect", effect))
     _add_keys(names, known.keys)
-    names.spellings.update(*names.whole.meanings, *names.loose.meanings)
+    names.spellings.update(names.whole.spellings, names.loose.spellings)
     return names
 
 
@@ -211,14 +237,19 @@ def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
         names.whole.add(phrase, Word("key", "wasd"))
 
 
-def _expanded(templates: str) -> Iterator[Phrase]:
-    for template in templates.split(","):
-        if "(" not in template and "[" not in template:
-            yield tuple(template.split())
-            continue
-        choices = [
+def _expanded(text: str) -> Iterator[Phrase]:
+    for template in _templates_in(text):
+        yield from _phrases_of(template)
+
+
+def _templates_in(text: str) -> Iterator[Template]:
+    for template in text.split(","):
+        yield [
             (one_of or word or f"{optional}|").split("|")
             for one_of, optional, word in CHOICE.findall(template)
         ]
-        for chosen in product(*choices):
-            yield tuple(" ".join(chosen).split())
+
+
+def _phrases_of(template: Template) -> Iterator[Phrase]:
+    for chosen in product(*template):
+        yield tuple(map(sys.intern, " ".join(chosen).split()))
