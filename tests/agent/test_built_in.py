@@ -229,7 +229,7 @@ async def test_a_follow_up_goes_further_and_stops_at_the_end(pc):
 
 async def test_what_goes_nowhere_is_not_verified(pc):
     turn = await pc.say("more vivid")
-    assert turn.verdict == "failed" and "not more vivid" in turn.reply
+    assert turn.verdict == "no_change" and "as vivid as they go" in turn.reply
 
 
 async def test_night_hours(pc):

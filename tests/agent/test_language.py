@@ -202,6 +202,24 @@ UNDERSTOOD = {
         w.Switch(False, Target(Scope.EXCEPT, ("ram",)))
     ],
     "at 9pm lower the brightness to 30%": [w.DimAtNight(30, time(21))],
+    "reddd :) | completely red from now on | not blue, go red | go red (it's my birthday)": [paint("red")],
+    "red for the ram | the ram looks boring, make it red | red ram to go with my chair": [
+        paint("red", "ram")
+    ],
+    "scarlet red": [paint("scarlet")],
+    "warm everything up | something warmer": [WARMER],
+    "the gpu light is distracting, shut it off | i don't want the gpu lit": [w.Switch(False, these("gpu"))],
+    "turn the pump ring down": [brightness(False, "pump ring")],
+    "give the gpu the ram's colour | set the gpu to whatever the ram is": [w.Match("ram", these("gpu"))],
+    "the a, d and q keys red | a d q red": [w.PaintKeys(("a", "d", "q"), "#ff0000")],
+    "a slow pulse on the ram": [w.UseEffect("Breathing", these("ram"), speed=20)],
+    "call the work scene Job | work should be named Job": [w.RenameScene("Work", "Job")],
+    "i never use the work scene, delete it": [w.DeleteScene("Work")],
+    "each evening at 8 use ocean": [w.AddRule("Ocean", time(20))],
+    "off from 9am to 5 | off from 9 to 5pm": [w.AddRule(None, time(9), time(17))],
+    "go blue at 8pm": [w.AddRule(None, time(20), shows=paint("blue"))],
+    "which of the scenes came with the app?": [w.Question(Topic.SCENES)],
+    "what shade has the ram ended up": [w.Question(Topic.COLOUR, these("ram"))],
     "night mode from 10pm to 6am": [w.NightHours(True, time(22), time(6))],
 }
 REFUSED = sentences(
@@ -209,7 +227,7 @@ REFUSED = sentences(
     red or green | red? | lights off? | should the lights be off | red then blue | on and off | a bit red
     the lights are red | the lights turned red | i turned the lights off | it was too bright
     if it rains make it blue | off in ten minutes | red for an hour | lights off tomorrow | off at 11
-    lights on at 7am | blue at 8pm | ram off at 11pm | off on monday | dim and turn off at 11pm
+    lights on at 7am | ram off at 11pm | off on monday | dim and turn off at 11pm
     turn off the tv | kitchen lights off | mouse red | turn off my pc | turn on the fan | disable the keyboard
     turn the fans down | fans 50% | make the fans faster | cool down my gpu | make the room warmer
     increase the ram | turn up | let's go out | play jazz | make dinner | change my wallpaper | cool
@@ -221,7 +239,12 @@ REFUSED = sentences(
     I'm in the kitchen, lights on | I'm playing a record, turn it down | I'm buying a hat, red | red, wait
     make it red, no | lights off, I'm kidding | lights off, I'm leaving in an hour | my son said, lights off
     brighten to 80% at 9pm | brightness 50% at 8am | too bright at night | dim at 10pm on weekdays
-    save this as black and gold
+    save this as black and gold | I want a white keyboard | ugh, blue | blue moon | dinner at 7pm
+    the fans are loud, turn them off | the street lights are harsh, turn them off
+    the font is ugly, make it red | off every morning
+    the ram is fine, make everything red | make it red, I changed my mind | make it red, it was a whim
+    the moment the match is over, lights off | red (tomorrow) | my son wants red | i don't want the ram off
+    is my gpu overheating? | which colour would suit my desk? | is it red? make it blue | off from 9 to 5
     double the ram | replace the fans | change the gaming scene | turn off the cpu | if it rains use ocean
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )

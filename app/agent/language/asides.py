@@ -1,74 +1,164 @@
 """Finds the request in a sentence that also gives a reason or chats: "I'm about to stream, go purple"."""
 
 import re
+from typing import NamedTuple
 
 from app.agent.language.known import Known
-from app.agent.language.reading import Row, rows_of
-from app.agent.language.vocabulary import Phrase, Word, aside_words, common, listed, names_of, phrase_of
+from app.agent.language.reading import Row, rows_of, skimmed
+from app.agent.language.sentence import wishes_of
+from app.agent.language.subject import is_machinery
+from app.agent.language.vocabulary import Phrase, Unclear, Word, aside_words, listed, phrase_of
 from app.colour.names import led_colour
 
-MOST_WORDS = 14
+MOST_WORDS, MOST_PARTS = 16, 8
 BREAK = re.compile(
-    r"((?:[,;.!?]+|\s[-\u2013\u2014]+)\s+(?:so\s+)?|\s+so\s+(?=can|could|please|make|turn|set|dim|give|go|put|switch)"
-    r"|\s+(?=(?:because|cause|cuz|coz|since|like (?:the|an?)|so (?:that|i|we|my|it)|for)\b))",
+    r"((?:[,;.!?]+|\s-+)\s+(?:so\s+)?"
+    r"|\s+so\s+(?=can|could|please|make|turn|set|dim|give|go|put|switch|kill|let|you|just)"
+    r"|\s+(?=(?:because|cause|cuz|coz|bc|since|like (?:the|an?)|for"
+    r"|so (?:that|i|im|i'm|we|my|it|its|it's|they|the)"
+    r"|to (?:match|go with|suit|fit|celebrate|help|save|set the)|(?:can|could) (?:you|u))\b))",
     re.IGNORECASE,
 )
 NAMES_OF_LIGHTS = {"zone", "key", "scene"}
 ONLY_OF_LIGHT = {*NAMES_OF_LIGHTS, "colour", "light_colour", "look", "source", "motion", "complaint"}
+IT, LIGHTS = Word("lights", "it"), Word("lights", "lights")
+
+
+class Aside(NamedTuple):
+    """What is passed over, and what the request has to be like for that to be safe."""
+
+    stock: bool = False  # a set phrase, which goes with any request
+    about: Row = ()  # the lights or the scene that it names, which "it" then stands for
+    foreign: bool = False  # it is about some other thing, which "it" would stand for
+    needs_colour: bool = False  # it speaks of a colour, so the request has to name its own
 
 
 def rows_without_asides(text: str, known: Known) -> list[Row]:
     """Empty if there is no aside, or if what is left may be about something that an aside named."""
-    pieces = BREAK.split(text)
-    request, kinds = "", set[str]()
+    pieces = BREAK.split(text, MOST_PARTS)
+    request, asides = "", list[Aside]()
     for part, mark in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        if kind := _kind_of_aside(phrase_of(part), known, is_first=not (request or kinds)):
-            kinds.add(kind)
+        if aside := _aside(_trimmed(phrase_of(part)), known, leads=not request):
+            asides.append(aside)
         else:
             request += part + mark
-    rows = rows_of(request, known) if kinds else []
-    return rows if kinds == {"whole"} else list(filter(_stands_alone, rows))
+    rows = rows_of(request, known) if asides else []
+    for aside in asides:
+        rows = [fitted for row in rows if (fitted := _beside(aside, row))]
+    return rows if all(aside.stock for aside in asides) else list(filter(_stands_alone, rows))
+
+
+def _beside(aside: Aside, row: Row) -> Row:
+    """The request as it reads beside the aside, or nothing if that leaves it in doubt."""
+    kinds = {word.kind for word in row}
+    if (aside.foreign and IT in row) or (aside.needs_colour and not kinds & {"colour", "look", "scene"}):
+        return ()
+    only_a_name = [word.kind for word in aside.about] == ["scene"] and "scene_noun" not in kinds
+    if not aside.about or only_a_name:  # "I'm done with work" need not be about the scene
+        return row
+    if IT not in row or Word("lights", "all") in row:  # "the RAM is fine, all red" may spare it
+        return row if kinds & NAMES_OF_LIGHTS or aside.about == (LIGHTS,) else ()
+    noisy = LIGHTS not in aside.about and any(is_machinery(word.value) for word in aside.about)
+    if (noisy and kinds & {"off", "on", "turn_on"}) or (kinds & NAMES_OF_LIGHTS and "match" not in kinds):
+        return ()  # "the fans are loud, turn them off"
+    return tuple(each for word in row for each in (aside.about if word == IT else (word,)))
 
 
 def _stands_alone(row: Row) -> bool:
     """Not the "turn it down" that follows "I'm playing a record", nor the "red" after "I'm buying a hat"."""
-    words = [word for word in row if word.kind not in ("comma", "then") and word != Word("filler")]
-    if len(words) == 1 and words[0].kind != "step":
+    words = [
+        word
+        for word in row
+        if word.kind not in ("comma", "then") and (word.kind != "filler" or word.value == "please")
+    ]
+    if len(words) == 1 and words[0].kind != "step" and words[0].value != "undo":
         return False
     return any(
         word.kind in ONLY_OF_LIGHT
-        or word in (Word("lights", "lights"), Word("lights", "all"))
+        or word in (LIGHTS, Word("lights", "all"), Word("command", "undo"), Word("off", "lights"))
+        or word.kind in ("save", "night_hours")
         or (word.value.startswith(("brightness", "saturation")) and not word.value.endswith("vague"))
         for word in words
     )
 
 
-def _kind_of_aside(pieces: Phrase, known: Known, *, is_first: bool) -> str | None:
-    """It opens as one does, and has no word that could alter, deny, put off or condition a request."""
+def _trimmed(pieces: Phrase) -> Phrase:
     while pieces and pieces[0] in listed("before_an_aside"):
         pieces = pieces[1:]
-    while pieces and pieces[-1] in (".", "!", "please", "thanks"):
+    while pieces and pieces[-1] in (",", ".", "!", "?", "please", "pls", "thanks"):
         pieces = pieces[:-1]
+    return pieces
+
+
+def _aside(pieces: Phrase, known: Known, *, leads: bool) -> Aside | None:
+    """It is a statement or a purpose, with no word that could alter, deny, put off or condition a request."""
     if not 0 < len(pieces) <= MOST_WORDS:
         return None
-    length, openers = aside_words().starting(pieces)
-    rest = pieces[length:]
-    if not rest and (Word("whole") in openers or (is_first and Word("first") in openers)):
-        return "whole"
-    if Word("dislike") in openers:  # of what shows now
-        rest = tuple(piece for piece in rest if not (led_colour(piece) or piece in ("colour", "colours")))
-    elif Word("opener") not in openers:
+    length, found = aside_words().starting(pieces)
+    openers, rest = {word.kind for word in found}, pieces[length:]
+    if not rest and ("whole" in openers or (leads and "first" in openers)):
+        return Aside(stock=True)
+    if "denial" in openers and leads and rest and led_colour("".join(rest)):  # "not blue, go red"
+        return Aside(needs_colour=True)
+    if not openers & {"opener", "dislike", "likeness"}:
+        openers, rest = {_kind_of_statement(pieces, leads=leads)}, pieces
+        gives_no_reason = not (leads or listed("reasons") & set(pieces))  # it may take the request back
+        if openers == {""} or gives_no_reason or _is_understood(pieces, known):
+            return None
+    if pieces[-1] == "to" or not all(
+        piece.isalpha() and piece not in listed("not_in_asides") for piece in rest
+    ):
         return None
-    return "open" if all(_is_harmless(rest[at:], known) for at in range(len(rest))) else None
+    words = skimmed(" ".join(rest), known)
+    coloured = any(map(led_colour, rest))
+    if _alters(words) or (coloured and not (leads or "dislike" in openers)):
+        return None
+    if "likeness" in openers:  # "green, to match the logo"
+        return Aside(needs_colour=True)
+    about = _subject(words)
+    if about is None:
+        return None
+    needs_colour = coloured and "dislike" not in openers
+    return Aside(about=about, foreign="thing" in openers and not about, needs_colour=needs_colour)
 
 
-def _is_harmless(pieces: Phrase, known: Known) -> bool:
-    """Of the word with which these start."""
-    first, names = pieces[0], names_of(known)
-    if not first.isalpha() or first in listed("not_in_asides") or led_colour(first):
+def _kind_of_statement(pieces: Phrase, *, leads: bool) -> str:
+    """Of what it speaks, or nothing if it may be a command, a place or a time."""
+    if pieces[0] in listed("speakers"):
+        return "opener"
+    if pieces[0] not in listed("not_first_in_asides") and listed("stating_verbs") & set(pieces[1:]):
+        return "thing"
+    occasion = len(pieces) in (2, 3) and pieces[-1] in listed("occasions")
+    return "opener" if leads and occasion and pieces[0] not in listed("not_first_in_asides") else ""
+
+
+def _is_understood(pieces: Phrase, known: Known) -> bool:
+    """A complaint is part of the request."""
+    try:
+        return bool(wishes_of(rows_of(" ".join(pieces), known), known))
+    except Unclear:
         return False
-    kinds = {word.kind for word in common().starting(pieces)[1]}
-    named = [*names.whole.starting(pieces)[1], *(() if kinds else names.loose.starting(pieces)[1])]
-    if any(word.kind in ("zone", "appliance") for word in named):
-        return False
-    return not kinds & listed("kinds_not_in_asides")
+
+
+def _alters(words: Row) -> bool:
+    """A level is harmless as the reason, as in "it is too bright to sleep"."""
+    is_reason = any(word.kind in ("too", "is", "it_is", "complaint") for word in words)
+    unsafe = listed("kinds_not_in_asides") - (listed("kinds_in_reasons") if is_reason else set())
+    return any(word.kind in unsafe for word in words)
+
+
+def _subject(words: Row) -> Row | None:
+    """The one thing of Holdlight's that is named, if any. None if that is in doubt: "the street lights"."""
+    named = list(dict.fromkeys(word for word in words if word.kind in ("zone", "appliance", "key")))
+    if any(word.kind == "scene" for word in words):
+        named += [word for word in words if word.kind in ("scene", "scene_noun")]
+    if sum(word.kind != "scene_noun" for word in named) > 1:
+        return None
+    if LIGHTS not in words:
+        return tuple(named)
+    at = words.index(LIGHTS)
+    beside = (*words[:at][-1:], *words[at + 1 : at + 2])
+    is_theirs = words[:at][-1:] and words[at - 1].kind == "stranger"
+    return (
+        None if is_theirs or (any(word.kind == "on" for word in beside) and not named) else (*named, LIGHTS)
+    )

@@ -27,6 +27,10 @@ class Phrases:
     def __contains__(self, name: str) -> bool:
         return name in self.left
 
+    def precedes(self, name: str, other: str) -> bool:
+        names = list(self.left)
+        return name in names and other in names[names.index(name) :]
+
     def take(self, name: str) -> Row:
         """The words of the one phrase of this name, or none."""
         rows = self.left.pop(name, [()])

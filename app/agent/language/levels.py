@@ -43,6 +43,9 @@ def level_wish(phrases: Phrases, subject: Subject) -> Wish | None:
     if "step_by" in phrases and not amounts[0].endswith("%"):  # "fan 2 brighter"
         raise Unclear
     as_bright = phrases.left.get("quality") == [(Word("quality", "brightness up"),)]  # "half as bright"
+    if as_bright and "number" in phrases:  # "40% bright"
+        noun = noun or Level.BRIGHTNESS
+        phrases.drop("quality")
     direction = _direction(phrases, subject, noun)
     if times := phrases.value("times"):
         if amounts or (direction and not as_bright and direction.up != (float(times) > 1)):

@@ -1,14 +1,16 @@
 """The wishes in one clause. It has none unless they use up every phrase."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from app.agent.language import wishes as wish
 from app.agent.language.grammar import Phrases, parse, values
+from app.agent.language.idioms import in_plain_words
 from app.agent.language.known import Known
-from app.agent.language.levels import COMPLAINTS, COOLER, level_wish, size_of
+from app.agent.language.levels import COMPLAINTS, COOLER, DIRECTIONS, level_wish, size_of
 from app.agent.language.reading import Row
 from app.agent.language.subject import Subject, subject_of
-from app.agent.language.timing import timed_wishes
+from app.agent.language.timing import is_timed, timed_wishes
 from app.agent.language.vocabulary import Unclear, Word, effects_like, listed, looks
 from app.agent.language.wishes import ALL, Action, Scope, Target, Topic, Wish
 from app.colour.typed import parse_colour
@@ -18,6 +20,8 @@ from app.lighting.styles import Across, Motion
 
 LONGEST_NAME = 80
 STILL = Word("motion", Motion.NONE)
+EFFECT_SPEEDS: dict[Row, int] = {(Word("quality", "speed down"),): 20, (Word("quality", "speed up"),): 80}
+MILD = (Word("quality", "brightness down mild"),)
 AIMED_COMMANDS: dict[str, type[wish.Toggle | wish.Release | wish.Restore | wish.KeepTheirs]] = {
     "toggle": wish.Toggle,
     "release": wish.Release,
@@ -47,7 +51,7 @@ class Clause(Struct, frozen=True):
 
 
 def clause_of(row: Row, known: Known) -> Clause:
-    phrases = parse(row)
+    phrases = parse(in_plain_words(row))
     if question := phrases.take("question"):
         return Clause((_question(question),), Subject(own=True))
     complaint = any(name in phrases for name in COMPLAINTS)
@@ -71,7 +75,7 @@ def clause_of(row: Row, known: Known) -> Clause:
     if verbs and not (subject.said or subject.hue or has_to) and row[-1].kind == "light_colour":
         raise Unclear('That could be a pale colour, or a colour for the light. Add "to".')
     wishes = (
-        timed_wishes(phrases, subject)
+        _timed(phrases, subject, verbs, known)
         or _library(phrases, subject, verbs)
         or _command(phrases, subject, verbs)
         or _keys(phrases, subject)
@@ -119,16 +123,29 @@ def _question(row: Row) -> Wish:
     return wish.Question(topic, Target(Scope.THESE, names) if names else ALL)
 
 
+def _timed(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> list[Wish]:
+    if not is_timed(phrases):
+        return []
+    if "look" in phrases and not (subject.said or "mood_noun" in phrases or verbs - {"loose"}):
+        raise Unclear  # "dinner at 7pm"
+    shown = _look(phrases, subject, verbs, known) or _paint(phrases, subject, verbs)
+    if isinstance(shown, wish.Aim):
+        raise Unclear
+    return timed_wishes(phrases, subject, shown)
+
+
 def _library(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
     """Saving, renaming and deleting."""
     found: Wish
-    if row := phrases.take("save") or phrases.take("rename"):
-        name = row[-1].value.strip()
+    if row := phrases.take("save"):
+        phrases.drop("save_it")
+        found = wish.SaveScene(_new_name(row))
+    elif row := phrases.take("rename"):
         if len(row) > 4 and row[2].kind != "scene_noun":
             raise Unclear
-        if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-            raise Unclear(f"A scene's name is up to {LONGEST_NAME} plain characters.")
-        found = wish.SaveScene(name) if row[0].kind == "save" else wish.RenameScene(row[1].value, name)
+        found = wish.RenameScene(row[1].value, _new_name(row))
+    elif "scene" in phrases and (row := phrases.take("called")):
+        found = wish.RenameScene(phrases.take("scene")[0].value, _new_name(row))
     elif "swap" in verbs and "scene" in phrases and phrases.drop("with_this"):
         found = wish.SaveScene(phrases.take("scene")[0].value)
     elif not phrases.drop(
@@ -146,6 +163,13 @@ def _library(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
         raise Unclear
     phrases.drop("scene_noun")
     return [found]
+
+
+def _new_name(row: Row) -> str:
+    name = row[-1].value.strip()
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise Unclear(f"A scene's name is up to {LONGEST_NAME} plain characters.")
+    return name
 
 
 def _command(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
@@ -220,6 +244,10 @@ def _lighting(
     phrases: Phrases, subject: Subject, verbs: set[str], known: Known, *, ends_in_colour: bool
 ) -> list[Wish]:
     """What to show, how it moves and at what level, in any mixture: "slow red breathing at 50%"."""
+    if "motion" in phrases and MILD in phrases.left.get("quality", ()):  # "gentle, slow breathing"
+        phrases.left["quality"].remove(MILD)
+        if not phrases.left["quality"]:
+            phrases.drop("quality")
     if tint := _tint(phrases, subject):
         return [tint]
     if not subject.whole and "colours" in phrases and phrases.left.get("motion") == [(STILL,)]:
@@ -230,12 +258,16 @@ def _lighting(
     motion = _motion(phrases, subject)
     if isinstance(shown, wish.Look) and subject.whole and not motion and phrases.drop("motion_noun"):
         motion = wish.Move(shown.motion or Motion.FLOW)  # "a moving rainbow"
+    if motion and not shown:  # "make the blend flow"
+        phrases.drop("gradient")
+    if isinstance(shown, wish.Paint | wish.Look) and not any(name in phrases for name in DIRECTIONS):
+        _drop_emphasis(phrases)
     comparative = any(name in phrases for name in ("step", "step_back", "way", "more", "less", *COMPLAINTS))
     if "off" in phrases and phrases.value("extreme") not in (None, "all the way"):
         raise Unclear
     unnamed_level = "level" not in phrases
     halved = unnamed_level and (Word("extreme", "half"),) in phrases.left.get("extreme", ())
-    level = level_wish(phrases, subject)
+    level = level_wish(phrases, replace(subject, pc=False, machinery=False) if motion else subject)
     if motion and unnamed_level and isinstance(level, wish.SetLevel | wish.SetSpeed):
         raise Unclear("Say whether that is the brightness or the speed.")
     if isinstance(shown, wish.Look) and isinstance(level, wish.StepSpeed) and not (motion or shown.motion):
@@ -248,7 +280,7 @@ def _lighting(
     if cooler and (motion or "on" in phrases or "turn_on" in phrases):
         raise Unclear  # that is the device
     if isinstance(level, wish.StepSpeed | wish.SetSpeed):
-        phrases.drop("motion_noun")
+        phrases.drop("motion_noun", "effect_noun", "gradient")
     if shown or motion:
         phrases.drop("on", "turn_on", "again", "only")
     elif phrases.drop("on", "turn_on"):
@@ -259,12 +291,19 @@ def _lighting(
         wishes = _power(False, subject)
         phrases.drop("only")
     if wishes:
-        if subject.said:  # "make it feel warmer"
+        if subject.said or level:  # "make it feel warmer", "something warmer"
             phrases.drop("mood_noun")
         phrases.drop("again", *(["only"] if level else []))
     elif not subject.own and phrases.drop("more", "again"):
         return [wish.Again(size_of(phrases))]
     return wishes
+
+
+def _drop_emphasis(phrases: Phrases) -> None:
+    """As in "really red" and "completely red"."""
+    for word in (Word("size", "large"), Word("extreme", "all the way")):
+        if phrases.left.get(word.kind) == [(word,)]:
+            phrases.drop(word.kind)
 
 
 def _power(on: bool, subject: Subject) -> list[Wish]:
@@ -293,7 +332,11 @@ def _effect(phrases: Phrases, subject: Subject, known: Known) -> Wish | None:
     if not phrases.drop("effect_noun") and subject.target.scope is not Scope.THESE:
         raise Unclear
     phrases.drop("mood_noun", "motion_noun")
-    return wish.UseEffect(name, subject.target, values(phrases.take("colours"), "colour"))
+    speed = EFFECT_SPEEDS.get(phrases.left.get("quality", [()])[0])
+    if speed:
+        phrases.take("quality")
+        phrases.drop("size")
+    return wish.UseEffect(name, subject.target, values(phrases.take("colours"), "colour"), speed)
 
 
 def _scene(phrases: Phrases, subject: Subject) -> Wish | None:
@@ -308,12 +351,17 @@ def _scene(phrases: Phrases, subject: Subject) -> Wish | None:
     return wish.UseScene(name)
 
 
-def _look(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> Wish | None:
+def _look(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> wish.Look | None:
     """In "something calm for reading" the purpose is the more exact of the two."""
+    names_a_shade = phrases.precedes("look", "colours")  # "Halloween orange", but not "blue moon"
     named = [row[0].value for row in phrases.left.pop("look", ())]
     if not named or ("colours" in phrases and set(named) <= listed("looks_that_describe_a_colour")):
         return None
-    describes = len(named) == 2 and named[0] in listed("looks_that_describe_a_colour")  # "cosy christmas"
+    if names_a_shade and not set(named) & {*listed("looks_that_alter_a_colour"), *known.zones}:
+        return None
+    describes = len(named) == 2 and (  # "cosy christmas", "icy winter feel"
+        named[0] in listed("looks_that_describe_a_colour") or "mood_noun" in phrases
+    )
     if len(set(named)) > 1 + (phrases.drop("for") or describes):
         raise Unclear("That names two looks. Choose one.")
     if subject.pc and named[-1] in listed("looks_a_pc_can_suffer"):
@@ -360,7 +408,7 @@ def _match(phrases: Phrases, subject: Subject) -> Wish | None:
     return wish.Match(source, target)
 
 
-def _paint(phrases: Phrases, subject: Subject, verbs: set[str]) -> Wish | None:
+def _paint(phrases: Phrases, subject: Subject, verbs: set[str]) -> wish.Paint | wish.Aim | None:
     way = phrases.value("across")
     row = phrases.take("colours") or phrases.take("from_colours")
     if not row:

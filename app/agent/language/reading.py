@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice, product
+from contextlib import suppress
+from itertools import islice, product, takewhile
 
 from app.agent.language.known import Known
 from app.agent.language.literals import in_figures, literal_at
@@ -20,12 +21,33 @@ from app.agent.language.vocabulary import (
     word_lists,
 )
 from app.colour.names import led_colour, spoken_colour
+from app.lighting.wording import colour_word
 
 MOST_PIECES, MOST_TYPOS, MOST_ROWS = 60, 3, 32
 MOST_WORDS_IN_NAME, MOST_WORDS_IN_COLOUR = 3, 5
 TOO_LONG = "That is too much to follow. Ask for one or two things at a time."
 QUOTED = re.compile(r"[\"“'\u2018]([^\"“”]+)[\"”'’]")
+# Faces and thanks anywhere, and pictures at the end. A cross or a clock means something.
+DECORATION = re.compile(
+    r"(?<!\S)(?:[:;=]-?[()DPp3/|]+|[xX]D+|<3+|\^_?\^|-_-)(?!\S)|[:;]-?\)+$|~+$"
+    r"|[\U0001f600-\U0001f644\U0001f64c\U0001f64f\U0001f44c\U0001f44d\U0001f970-\U0001f97a\u2728\ufe0f]"
+    r"|[\U0001f300-\U0001f3ff\U0001f493-\U0001f49f\U0001f525\u2764]+\ufe0f?$"
+)
+DASH = re.compile(r"\s*\u2014\s*|\s(?:\u2013|--)\s|(?:\.{2,}|\u2026)\s*")
+BRACKETED = re.compile(r"\s\(([^()0-9]+)\)")
+KEY_CLUSTER = re.compile(r"\b(qwer|esdf|asdf|ijkl|hjkl|zqsd|zxcv)\b(?: keys)?", re.IGNORECASE)
 Row = tuple[Word, ...]
+
+
+def undecorated(text: str) -> str:
+    """Without emoticons, with commas for dashes and brackets, and with "QWER" spelt out."""
+    text = KEY_CLUSTER.sub(lambda match: f"{' '.join(match[1])} keys", text)
+    return BRACKETED.sub(r", \1,", DASH.sub(", ", DECORATION.sub(" ", text))).strip()
+
+
+def skimmed(text: str, known: Known) -> Row:
+    """Every meaning of every phrase, in order. A word with none is a "stranger"."""
+    return tuple(_Reader(text, known).skim())
 
 
 def rows_of(text: str, known: Known) -> list[Row]:
@@ -70,6 +92,12 @@ def _spellings(text: str, known: Known) -> list[str]:
     return spellings
 
 
+def _shade_of(name: str, family: str) -> str | None:
+    """One colour in two words: "crimson red"."""
+    colour = None if led_colour(name + family) else led_colour(name)
+    return colour if colour and colour_word(colour).split()[-1] == family else None
+
+
 class _Reader:
     def __init__(self, text: str, known: Known) -> None:
         matches = list(PIECE.finditer(text))
@@ -101,11 +129,22 @@ class _Reader:
                 at += 1
         return places
 
+    def skim(self) -> Iterator[Word]:
+        at = 0
+        while at < len(self.pieces):
+            meanings = [(Word("stranger", self.pieces[at]), at + 1)]
+            with suppress(Unclear):  # figures that are no colour or time
+                meanings = self._meanings(at, ()) or meanings
+            yield from (word for word, _ in meanings)
+            at = max(following for _, following in meanings)
+
     def _meanings(self, at: int, row: Row) -> list[tuple[Word, int]]:
         """Each with the place of the piece that follows it."""
         if name := self._new_name(at, row):
             return [name]
         rest = self.pieces[at:]
+        if self._is_a_listed_key(at, row):
+            return [(Word("key", rest[0]), at + 1 + (rest[1:2] == ("keys",)))]
         found = [common().starting(rest), self._colour(rest), self._figures(at)]
         longest = max(length for length, _ in found)
         meanings = [(word, at + length) for length, words in found if length == longest for word in words]
@@ -116,9 +155,26 @@ class _Reader:
         hidden = own_length > longest and any(word.kind != "effect" for word in own)  # not by "rainbow wave"
         return [*(() if hidden else meanings), *((word, at + own_length) for word in own)]
 
+    def _is_a_listed_key(self, at: int, row: Row) -> bool:
+        """As in "the Q and E keys" or "Q W E R"."""
+        rest = self.pieces[at:]
+        listing = tuple(
+            takewhile(lambda piece: (piece in self._keys and len(piece) < 3) or piece in (",", "and"), rest)
+        )
+        if not listing or not listing[0].isalnum() or listing[0] == "and":
+            return False
+        follows_one = any(word.kind == "key" for word in row[-3:])
+        letters = sum(piece.isalpha() and len(piece) == 1 for piece in listing)
+        is_named = rest[len(listing) :][:1] == ("keys",) and len(listing) > 1
+        return (
+            is_named or letters > 2 or (follows_one and letters > 0 and (len(listing) > 1 or rest[0] != "a"))
+        )
+
     def _colour(self, rest: tuple[str, ...]) -> tuple[int, list[Word]]:
         for length in range(min(len(rest), MOST_WORDS_IN_COLOUR), 0, -1):
             words = rest[:length]
+            if length == 2 and (shade := _shade_of(*words)):
+                return length, [Word("colour", shade)]
             name = "".join(words)
             for wording, meant in word_lists()["shades"].items():
                 name = re.sub(wording, meant, name)
@@ -146,9 +202,11 @@ class _Reader:
     def _new_name(self, at: int, row: Row) -> tuple[Word, int] | None:
         """A name that the owner makes up, where one is due: for a scene, or of a program."""
         kinds = [word.kind for word in row if word.kind not in ("filler", "scene_noun")]
-        if kinds[-1:] == ["save"] or (kinds[-3:-2] == ["rename"] and kinds[-1] == "to"):
+        if kinds[-1:] in (["save"], ["called"]) or (kinds[-3:-2] == ["rename"] and kinds[-1] == "to"):
             return self._scene_name(at)
         piece = self.pieces[at]
+        if kinds[-2:-1] == ["rename"] and row[-1].kind == "scene_noun" and piece not in ("to", "as", "into"):
+            return self._scene_name(at)
         if row and row[-1].kind == "when" and piece.isalnum() and piece not in listed("not_in_names"):
             length = 3 if self.pieces[at + 1 : at + 3] == (".", "exe") else 1
             return Word("name", self._typed(at, at + length)), at + length

@@ -6,9 +6,11 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from app.agent.language import wishes as wish
+from app.agent.language.idioms import JOINS, SUBJECTS, tidied
 from app.agent.language.known import Known
 from app.agent.language.meaning import Clause, clause_of
 from app.agent.language.reading import TOO_LONG, Row
+from app.agent.language.timing import with_hours
 from app.agent.language.vocabulary import Unclear, Word
 from app.agent.language.wishes import ALL, Aimed, Scope, Target, Wish
 
@@ -17,10 +19,6 @@ MOST_ATTEMPTS, MOST_READINGS, MOST_WORDS_IN_CLAUSE = 200, 16, 16
 # The reading of least cost stands. So a list is not cut in two, and the owner's scene beats a look.
 CLAUSE, UNMARKED_CUT = 100, 50
 COSTS: dict[type, int] = {wish.Look: 1, wish.UseEffect: 2}
-JOINS = ("and", "with", "comma", "then")
-SUBJECTS = ("zone", "key", "rest", "lights")
-TIMES = ("at", "from", "to", "between", "on", "for", "when", "time", "day", "runs", "name", "idle", "minutes")
-ONE = Word("number", "1")
 TIMED = wish.AddRule | wish.OffWhenIdle | wish.DimAtNight
 MOVING = (wish.Move, wish.StepSpeed, wish.SetSpeed)
 Reading = tuple[int, tuple[Clause, ...]]
@@ -61,7 +59,9 @@ class _Divider:
         if "stop" in kinds:
             self.reason = self.reason or "I follow only plain requests: no denial, condition, past or future."
             return []
-        readings = self._divided(_with_exceptions(_tidied(row)))
+        if _wants_a_thing(row) or _only_reacts(row):
+            return []
+        readings = self._divided(_with_exceptions(with_hours(tidied(row))))
         asks = "ask" in kinds or ("can" in kinds and Word("verb", "loose") not in row)
         queries = Word("then", "?") in row and Word("filler", "please") not in row
         if not asks and (queries or bool(kinds & {"done", "can"})):  # "red?", "the lights turned red"
@@ -105,42 +105,31 @@ class _Divider:
         return self._clauses[row]
 
 
+def _only_reacts(row: Row) -> bool:
+    """As in "ugh, blue" and "nice red"."""
+    kinds = {word.kind for word in row}
+    asks = kinds & {"verb", "ask", "to"} or Word("filler", "please") in row
+    return Word("filler", "reaction") in row and "colour" in kinds and not asks
+
+
+def _wants_a_thing(row: Row) -> bool:
+    """As in "I want a white case", which is shopping."""
+    kinds = {word.kind for word in row}
+    if Word("filler", "a") not in row or Word("ask", "want") not in row or "verb" in kinds:
+        return False
+    after = row[row.index(Word("filler", "a")) + 1 :]
+    thing = next((at for at, word in enumerate(after) if word.kind not in ("colour", "look", "and")), 0)
+    is_hardware = thing > 0 and (after[thing].kind in ("zone", "appliance") or after[thing].value == "pc")
+    return is_hardware and Word("lights", "lights") not in after
+
+
 def _cost(clause: Clause) -> int:
-    return CLAUSE + sum(COSTS.get(type(each), 0) for each in clause.wishes)
+    shown = (each.shows if isinstance(each, wish.AddRule) else each for each in clause.wishes)
+    return CLAUSE + sum(COSTS.get(type(each), 0) for each in shown)
 
 
 def _names_its_own(clause: Clause) -> bool:
     return clause.subject.own or isinstance(clause.wishes[0], wish.PaintKeys)
-
-
-def _tidied(row: Row) -> Row:
-    """Without courtesies, or the commas that they leave behind."""
-    words: list[Word] = []
-    for word in row:
-        if word.kind in ("filler", "ask", "can", "done"):
-            continue
-        if word == ONE and words and words[-1].kind in ("scene", "look"):  # "the sunset one"
-            word = Word("scene_noun")
-        if word.kind in JOINS and (not words or words[-1].kind in JOINS):
-            if words and word.kind == "then":
-                words[-1] = word
-            continue
-        joined = bool(words) and words[-1].kind in JOINS
-        called = len(words) == 2 and words[0].kind in SUBJECTS and words[1].kind == "comma"  # "RAM, red"
-        timed = (
-            joined
-            and words[-1].kind == "comma"
-            and all(each.kind in TIMES for each in words[:-1])
-            and len(words) > 2
-        )
-        if timed or (joined and word.kind in ("except", "which")) or (called and word.kind not in SUBJECTS):
-            words.pop()
-        if word.kind != "which":
-            words.append(word)
-    if words and words[-1].kind in JOINS:
-        words.pop()
-    as_well = len(words) > 2 and words[-1].kind == "too" and words[-2].kind in ("colour", "off", "on")
-    return tuple(words[:-1] if as_well else words)
 
 
 def _with_exceptions(row: Row) -> Row:

@@ -1,6 +1,7 @@
 """Mends typos. A word that English has is never one: "bed" is not "red"."""
 
 import gzip
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -9,6 +10,7 @@ from string import ascii_lowercase
 from app.agent.language.vocabulary import listed
 
 SHORT, LONGEST = 3, 16  # letters
+DRAWN_OUT = re.compile(r"(.)\1{2,}")
 KEY_ROWS = "qwertyuiop asdfghjkl zxcvbnm"
 
 
@@ -17,6 +19,8 @@ def meant_by(typed: str, is_known: Callable[[str], bool]) -> list[tuple[str, ...
     if not (SHORT <= len(typed) <= LONGEST and typed.isascii() and typed.isalpha()):
         return []
     near: list[tuple[str, ...]] = [(word,) for word in sorted(_one_slip_from(typed)) if is_known(word)]
+    drawn_out = {(DRAWN_OUT.sub(kept, typed),) for kept in (r"\1", r"\1\1")}  # "reddd"
+    near = near or sorted(words for words in drawn_out if is_known(words[0]))
     halves = ((typed[:cut], typed[cut:]) for cut in range(2, len(typed) - 1))
     near = near or [pair for pair in halves if all(map(is_known, pair))]
     return near if near and not _is_a_word(typed) else []

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from app.agent.language.grammar import Phrases, values
-from app.agent.language.vocabulary import Unclear, listed
+from app.agent.language.vocabulary import Unclear, Word, listed
 from app.agent.language.wishes import ALL, Scope, Target
 
 
@@ -27,6 +27,12 @@ class Subject(Struct, frozen=True):
             raise Unclear(f"{what} is for the whole PC, not for some of its lights.")
 
 
+def is_machinery(name: str) -> bool:
+    """A cooler has a speed, but its ring has only light."""
+    words = set(name.split())
+    return bool(words & listed("machinery")) and not words & listed("only_lights")
+
+
 def subject_of(phrases: Phrases) -> Subject:
     zones = phrases.take("zones")
     names = values(zones, "zone")
@@ -42,9 +48,9 @@ def subject_of(phrases: Phrases) -> Subject:
         target = Target(Scope.EXCEPT, tuple(dict.fromkeys(spared)))
     elif rest:
         target = Target(Scope.REST)
-    about_light = "lights" in words or hue
+    about_light = "lights" in words or hue or (Word("off", "lights"),) in phrases.left.get("off", ())
     pc = "pc" in words and not names and not about_light
-    moving_parts = any(listed("machinery") & set(name.split()) for name in names)
+    moving_parts = any(map(is_machinery, names))
     return Subject(
         target=target,
         said=bool(words) or target != ALL,

@@ -6,29 +6,61 @@ from app.agent.language.grammar import Phrases, values
 from app.agent.language.levels import level_wish
 from app.agent.language.reading import Row
 from app.agent.language.subject import Subject
-from app.agent.language.vocabulary import Unclear
-from app.agent.language.wishes import AddRule, DimAtNight, NightHours, OffWhenIdle, SetLevel, StepLevel, Wish
+from app.agent.language.vocabulary import Unclear, Word
+from app.agent.language.wishes import (
+    AddRule,
+    DimAtNight,
+    Look,
+    NightHours,
+    OffWhenIdle,
+    Paint,
+    SetLevel,
+    StepLevel,
+    Wish,
+)
 from app.lighting.levels import PERCENT, Level
 
-WEEK = 7
+WEEK, HALF_A_DAY = 7, 12
+SPANS = ("to", "until", "and")
+HALVES = {"am": 12, "pm": 4}  # the first hour that is after noon: "every night at 1" is not
 DAYTIME = time(6), time(17)
 
 
-def timed_wishes(phrases: Phrases, subject: Subject) -> list[Wish]:
-    if not any(name in phrases for name in ("hours", "days", "program", "launched", "idle", "at_night")):
-        return []
+def with_hours(row: Row) -> Row:
+    """A bare number is an hour in "from midnight to 7" and "every evening at 8"."""
+    half = next((word.value[-2:] for word in row if word.kind == "day" and word.value[-2:] in HALVES), "")
+    kinds = ["", "", *(word.kind for word in row), "", ""]
+    words = list(row)
+    for at, word in enumerate(row):
+        earlier, before, _, after, later = kinds[at : at + 5]
+        if word.kind == "number" and word.value.isdigit() and 1 <= int(word.value) <= 12:
+            ends_a_span = earlier == "time" and before in SPANS
+            starts_a_span = before in ("from", "between") and after in SPANS and later == "time"
+            if ends_a_span or starts_a_span or (half and before in ("at", "from")):
+                word = words[at] = Word("time", f"{int(word.value):02}:00?")
+        if half and word.kind == "time" and word.value.endswith("?") and before in ("at", "from"):
+            hour = int(word.value[:2]) % HALF_A_DAY
+            words[at] = Word("time", f"{hour + HALF_A_DAY * (hour >= HALVES[half]):02}{word.value[2:5]}")
+    return tuple(words)
+
+
+def is_timed(phrases: Phrases) -> bool:
+    return any(name in phrases for name in ("hours", "days", "program", "launched", "idle", "at_night"))
+
+
+def timed_wishes(phrases: Phrases, subject: Subject, shows: Paint | Look | None) -> list[Wish]:
     subject.must_be_whole("A rule")
     scene = phrases.value("scene") or phrases.value("doubtful_scene")
-    if not scene and "off" not in phrases and (night := _night(phrases, subject)):
+    if not (scene or shows) and "off" not in phrases and (night := _night(phrases, subject)):
         return [night]
-    if scene:
+    if scene or shows:
         phrases.drop("scene_noun", "mood_noun", "on", "turn_on")
-    if subject.pc or bool(scene) == phrases.drop("off"):
-        raise Unclear("A rule can use a saved scene or turn the lights off, and nothing else.")
+    if subject.pc or bool(scene) + bool(shows) + phrases.drop("off") != 1:
+        raise Unclear("A rule can show a scene or colours or turn the lights off, and nothing else.")
     phrases.drop("rule_noun")
     if phrases.drop("idle"):
         minutes = phrases.value("minutes")
-        if scene or not minutes or not float(minutes):
+        if scene or shows or not minutes or not float(minutes):
             raise Unclear("Say after how many idle minutes the lights should go off.")
         phrases.drop("for")
         return [OffWhenIdle(float(minutes))]
@@ -37,10 +69,11 @@ def timed_wishes(phrases: Phrases, subject: Subject) -> list[Wish]:
         raise Unclear
     program = "".join(values(launched or phrases.take("program"), "name"))
     start, end = _hours(phrases.take("hours"))
-    days = _days(phrases.take("days"))
-    if not (start or days or program):
+    named_days = phrases.take("days")
+    days, is_part_of_the_day = _days(named_days), any(word.value[-2:] in HALVES for word in named_days)
+    if not (start or days or program) or (is_part_of_the_day and not start):
         raise Unclear
-    return [AddRule(scene, start, end, days, program)]
+    return [AddRule(scene, start, end, days, program, shows)]
 
 
 def _night(phrases: Phrases, subject: Subject) -> Wish | None:
@@ -79,9 +112,13 @@ def _hours(row: Row) -> tuple[time | None, time | None]:
     if len(times) < 2:
         return times[0] if times else None, None
     start, end = times
-    # "From 13:00 to 5:00" may well end in the afternoon, and "from 11:00 to 7am" start at night.
-    if typed[0].endswith("?") or (typed[1].endswith("?") and end.hour + 12 > start.hour):
+    if (end.hour - start.hour) % HALF_A_DAY == 0 and "?" in "".join(typed):
         raise Unclear("Say am or pm.")
+    if (end.hour - start.hour) % 24 > HALF_A_DAY:  # the shorter span is meant: "from 9am to 5"
+        start, end = (
+            at.replace(hour=(at.hour + HALF_A_DAY) % 24) if each.endswith("?") else at
+            for at, each in zip(times, typed, strict=True)
+        )
     if start == end:
         raise Unclear("A rule cannot end when it starts.")
     return start, end
@@ -94,7 +131,7 @@ def _days(row: Row) -> tuple[int, ...]:
     for before, word in zip((None, *row), row, strict=False):
         if word.kind != "day":
             continue
-        named = [int(digit) for digit in word.value.removesuffix(" once")]
+        named = [int(digit) for digit in word.value.split()[0]]
         if days and before and before.kind == "to":
             days += [(days[-1] + step) % WEEK for step in range((named[0] - days[-1]) % WEEK)]
         days += named

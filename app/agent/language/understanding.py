@@ -6,7 +6,8 @@ from itertools import islice
 
 from app.agent.language.asides import rows_without_asides
 from app.agent.language.known import Known
-from app.agent.language.reading import rows_of
+from app.agent.language.questions import loose_question
+from app.agent.language.reading import rows_of, undecorated
 from app.agent.language.sentence import wishes_of
 from app.agent.language.vocabulary import Unclear, common, looks, names_of, phrase_of, word_lists
 from app.agent.language.wishes import Look, Refusal, Understood, Wish
@@ -20,9 +21,12 @@ WORDS_FOR_ADVICE = 30
 def understand(text: str, known: Known) -> Understood | Refusal:
     if len(text) > MOST_CHARACTERS:
         return Refusal(f"A request is at most {MOST_CHARACTERS:,} characters.")
+    text = undecorated(text)
     try:
         return Understood(_wishes(text, known))
     except Unclear as problem:
+        if question := loose_question(text, known):
+            return Understood((question,))
         reason = str(problem) or "I did not understand all of that."
         return Refusal(reason, _that_work(_nearest(text, known), known, MOST_NEAREST))
 

@@ -233,8 +233,6 @@ def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
             taken = names.loose.kinds(phrase) or common().kinds(phrase) & {"lights", "level"}  # "logo"
             if len(name) > 1 and name not in listed("keys_that_need_the_word_key") and not taken:
                 names.whole.add(phrase, word)
-    for phrase in _expanded("w a s d [keys]") if "wasd" in offered else ():
-        names.whole.add(phrase, Word("key", "wasd"))
 
 
 def _expanded(text: str) -> Iterator[Phrase]:

@@ -148,6 +148,7 @@ class UseEffect(Struct, frozen=True):
     name: str
     target: Target = ALL
     colours: tuple[str, ...] = ()
+    speed: int | None = None
 
 
 class Move(Struct, frozen=True):
@@ -207,6 +208,7 @@ class AddRule(Struct, frozen=True):
     end: time | None = None
     days: tuple[int, ...] = ()
     program: str = ""
+    shows: Paint | Look | None = None  # in place of `scene`: one is to be saved for it
 
 
 class DeleteRule(Struct, frozen=True):

@@ -120,7 +120,7 @@ def _devices(zones: Sequence[ZoneReport], report: Report) -> list[str]:
 
 
 def _rules(situation: Situation) -> list[str]:
-    night = situation.night
+    night, idle = situation.night, situation.idle_minutes
     rules = [
         each.problem
         if each.problem or not each.rule
@@ -132,5 +132,6 @@ def _rules(situation: Situation) -> list[str]:
         *(rules[:MOST_LISTED] or ["There are no rules."]),
         f"And {more} more." if more > 0 else "",
         f"Night hours are from {night.start} to {night.end}." if night.enabled else "Night hours are off.",
+        f"The lights go off after {idle:g} min of idling." if idle else "There is no idle timer.",
         in_force(situation.report),
     ]

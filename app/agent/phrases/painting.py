@@ -7,7 +7,17 @@ from msgspec.structs import replace
 
 from app.agent.language import wishes
 from app.agent.language.vocabulary import effects_like
-from app.agent.looks import DIRECTIONS, LEVELS, at_full, is_dark, pieces_of, source_of, swatches, was_read
+from app.agent.looks import (
+    DIRECTIONS,
+    LEVELS,
+    at_full,
+    is_dark,
+    levels_of,
+    pieces_of,
+    source_of,
+    swatches,
+    was_read,
+)
 from app.agent.phrases.plan import InTheWay, Plan, ids
 from app.agent.phrases.tints import away_from, toward
 from app.agent.tools.definitions import Claim, SetLighting, read_arguments
@@ -108,6 +118,9 @@ def step_level(plan: Plan, wish: wishes.StepLevel) -> None:
             f"Those lights are off, so they cannot look {word}. {in_force(plan.report)}".strip(),
             f"{names} on",
         )
+    if level is Level.SATURATION and wish.up and _are_at_their_most_vivid(plan, refs):
+        plan.remarks.append("Those colours are as vivid as they go.")
+        return
     step = (STEPS[level][wish.size] if wish.amount is None else wish.amount) * (1 if wish.up else -1)
     if wish.times:
         share = scene.choice(refs[0]).brightness if refs else PERCENT.most
@@ -136,6 +149,19 @@ def step_level(plan: Plan, wish: wishes.StepLevel) -> None:
     for value, alike in moving.items():
         plan.use(_at_level(alike, level, value))
     _expect_step(plan, claim, [ref for alike in moving.values() for ref in alike])
+
+
+def _are_at_their_most_vivid(plan: Plan, refs: Sequence[Ref]) -> bool:
+    """A colour with no white in it has none to lose, and plain white has no hue to bring out."""
+    scene = plan.scene
+    lit = [
+        ref
+        for ref in pieces_of(plan.report, refs or [zone.ref for zone in plan.report.zones])
+        if scene.in_force(ref).lit
+    ]
+    colours = {bytes.fromhex(colour[1:]) for ref in lit for colour in source_of(scene, ref)}
+    paled = any(levels_of(scene, ref).saturation < NEUTRAL.saturation for ref in lit)
+    return bool(colours) and not paled and all(min(each) in (0, max(each)) for each in colours)
 
 
 def _is_a_share(plan: Plan, refs: Sequence[Ref], level: Level) -> bool:
@@ -232,7 +258,7 @@ def effect(plan: Plan, wish: wishes.UseEffect) -> None:
             by_name.setdefault(alike[0] if alike else wish.name, []).append(ref)
     plan.sweeping |= not named
     for name, refs in by_name.items():
-        plan.use(SetLighting(ids(refs), colours=wish.colours, effect=name))
+        plan.use(SetLighting(ids(refs), colours=wish.colours, effect=name), effect_speed=wish.speed)
         plan.expect("effect", refs, name=name)
 
 

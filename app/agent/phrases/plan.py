@@ -7,15 +7,17 @@ from msgspec.structs import replace
 from app.agent.language.wishes import Scope, Target
 from app.agent.looks import pieces, pieces_of
 from app.agent.tools.actions import Request, as_one, change_of, request_for
-from app.agent.tools.definitions import Action, Claim, Kind, SetLighting, UseScene
+from app.agent.tools.definitions import Action, Claim, GoToRevision, Kind, SaveScene, SetLighting, UseScene
 from app.errors import BadInput
 from app.lighting.change import changed
+from app.lighting.choice import Effect
 from app.lighting.refs import Ref
 from app.lighting.report import Layout
 from app.lighting.scene import Scene, Source
 from app.lighting.select import DETAILS, OTHER_WORDS, select, words_in
 from app.lighting.stage import Stage
 from app.service.replies import Situation
+from app.service.requests import Apply
 
 AUTHOR = "a built-in phrase"
 THE_BOARD = ("motherboard", *OTHER_WORDS["motherboard"])
@@ -95,8 +97,12 @@ class Plan:
                 )
         return rest
 
-    def use(self, tool: Action) -> None:
-        self.send(request_for(tool, self.situation, AUTHOR))
+    def use(self, tool: Action, effect_speed: int | None = None) -> None:
+        request = request_for(tool, self.situation, AUTHOR)
+        if isinstance(request, Apply) and isinstance(effect := request.change.shows, Effect):
+            shows = replace(effect, speed=effect_speed)  # for which the tool has no argument
+            request = replace(request, change=replace(request.change, shows=shows))
+        self.send(request)
         self._unfolded.append(tool)
 
     def send(self, request: Request) -> None:
@@ -104,6 +110,17 @@ class Plan:
             self.requests[-1] = both
         else:
             self.requests.append(request)
+
+    def save_aside(self, name: str) -> None:
+        """Saves the look so far as a scene that later tools can name, and goes back to the look before."""
+        if self.report.revision is None:
+            raise InTheWay("There is no look yet to come back to. Choose one first.", "make it purple")
+        scenes = self.situation.scenes
+        with_it = {**scenes.scenes, name: self.scene}
+        self.use(SaveScene(name))
+        self.use(GoToRevision(self.report.revision))
+        self.situation = replace(self.situation, scenes=replace(scenes, scenes=with_it))
+        self._scene, self._claims = self.report.shown, []
 
     def touch(self, refs: Sequence[Ref]) -> None:
         """What earlier wishes claimed of these lights need no longer hold."""

@@ -12,9 +12,11 @@ from app.agent.phrases import painting
 from app.agent.phrases.plan import AUTHOR, Plan, ids
 from app.agent.tools import definitions as tools
 from app.agent.tools.definitions import Claim, SetLighting
+from app.agent.tools.naming import unused
 from app.errors import BadInput
 from app.lighting.hours import DAYS
 from app.lighting.scene import Feed, checked_name
+from app.lighting.wording import colour_word
 from app.service import requests
 from app.service.replies import Situation
 
@@ -121,7 +123,7 @@ def _add(plan: Plan, wish: Wish) -> None:
                 raise BadInput(f"{name} is built in, so it cannot be deleted.")
             plan.use(tools.DeleteScene(name))
         case wishes.AddRule():
-            plan.use(_rule(wish))
+            plan.use(_rule(wish, _scene_for(plan, wish)))
         case wishes.DeleteRule(name):
             plan.use(tools.DeleteRule(name))
         case wishes.OffWhenIdle(minutes):
@@ -181,12 +183,24 @@ def _night(wish: wishes.NightHours | wishes.DimAtNight, enabled: bool) -> dict[s
     return values | {"enabled": True}
 
 
-def _rule(wish: wishes.AddRule) -> tools.AddRule:
+def _scene_for(plan: Plan, wish: wishes.AddRule) -> str:
+    """Only what shows can be saved, so a rule's own colours show for a moment."""
+    if wish.shows is None:
+        return wish.scene or ""
+    colours = " and ".join(dict.fromkeys(map(colour_word, wish.shows.colours[:2])))
+    words = wish.shows.name if isinstance(wish.shows, wishes.Look) else colours
+    name = unused(f"Automatic {words}", plan.situation.scenes.scenes)
+    _add(plan, wish.shows)
+    plan.save_aside(name)
+    return name
+
+
+def _rule(wish: wishes.AddRule, scene: str) -> tools.AddRule:
     start, end = wish.start, wish.end
     if start is not None and end is None:
         end = EVENING if DAYTIME[0] <= start < DAYTIME[1] else MORNING
     return tools.AddRule(
-        scene=wish.scene or "",
+        scene=scene,
         start="" if start is None else f"{start:%H:%M}",
         end="" if end is None else f"{end:%H:%M}",
         days=tuple(DAYS[day] for day in wish.days),

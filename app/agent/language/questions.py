@@ -1,0 +1,42 @@
+"""A question changes nothing, so its topic is enough: "what built in scenes are there?"."""
+
+from itertools import dropwhile, pairwise
+
+from app.agent.language.known import Known
+from app.agent.language.reading import MOST_PIECES, Row, skimmed
+from app.agent.language.vocabulary import aside_words, listed, phrase_of, word_lists
+from app.agent.language.wishes import ALL, Question, Scope, Target, Topic
+
+MARKS = (",", ".", ";", "?", "!", "and", "then")
+# By a kind of word, where no word of [topics] is there.
+ABOUT = {"scene": Topic.SCENE, "source": Topic.SCENE, "colour": Topic.COLOUR, "effect": Topic.STATUS}
+
+
+def loose_question(text: str, known: Known) -> Question | None:
+    """None if it is about something else, wants advice, or may have a request in it."""
+    pieces = tuple(dropwhile(listed("before_a_question").__contains__, phrase_of(text)))
+    if not 0 < len(pieces) <= MOST_PIECES or listed("not_in_questions") & set(pieces):
+        return None
+    openers = {word.kind for word in aside_words().starting(pieces)[1]}
+    second_clause = any(mark in MARKS and verb in listed("commanding") for mark, verb in pairwise(pieces))
+    if second_clause or not openers & {"question", "how_to"}:
+        return None
+    words = skimmed(" ".join(pieces), known)
+    if not (topic := _topic(set(pieces), words)):
+        return None
+    if "how_to" in openers:
+        return Question(Topic.HELP)
+    names = tuple(dict.fromkeys(word.value for word in words if word.kind in ("zone", "appliance")))
+    return Question(Topic.WHY if pieces[0] == "why" else topic, Target(Scope.THESE, names) if names else ALL)
+
+
+def _topic(pieces: set[str], words: Row) -> Topic | None:
+    kinds = {word.kind for word in words}
+    # "Is the oven on?" has a topic's word, and "is my GPU overheating?" a zone.
+    is_ours = "stranger" not in kinds and bool(
+        kinds & {"zone", "key", "lights", "scene", "source", "off", "question"}
+    )
+    if not (is_ours or pieces & listed("only_of_lighting")):
+        return None
+    by_word = (Topic(topic) for topic, its in word_lists()["topics"].items() if pieces & set(its.split()))
+    return next(by_word, None) or next((ABOUT[kind] for kind in ABOUT if kind in kinds), Topic.STATUS)

@@ -1,0 +1,22 @@
+"""Sentences that need more of the planner than one request for each wish."""
+
+from app.service.requests import Survey
+from tests.support.product import BLUE, all_show
+
+
+async def test_a_rule_for_a_colour_saves_a_scene_and_leaves_the_lights(pc):
+    turn = await pc.say("go red when steam is running")
+    situation = await pc.service.ask(Survey())
+    (rule,) = (each.rule for each in situation.rules)
+    assert turn.verdict == "verified" and all_show(pc.machines, BLUE)
+    assert situation.scenes.named(rule.scene).scene.palette == ("#ff0000",)
+
+    await pc.say("undo")
+    situation = await pc.service.ask(Survey())
+    assert not situation.rules and not situation.scenes.saved and all_show(pc.machines, BLUE)
+
+
+async def test_what_is_pale_by_level_or_by_colour_can_be_more_vivid(pc):
+    for paler in ("less vivid", "pale green"):
+        await pc.say(paler)
+        assert (await pc.say("more vivid")).verdict == "verified"
