@@ -206,6 +206,11 @@ UNDERSTOOD = {
     "red for the ram | the ram looks boring, make it red | red ram to go with my chair": [
         paint("red", "ram")
     ],
+    "the ram's a bit dim": [brightness(True, "ram")],
+    "ease up on the ram": [brightness(False, "ram")],
+    "cosy cabin vibes": [look("cosy")],
+    "idle timeout 10 minutes": [w.OffWhenIdle(10)],
+    'save this as "Work (late)"': [w.SaveScene("Work (late)")],
     "scarlet red": [paint("scarlet")],
     "warm everything up | something warmer": [WARMER],
     "the gpu light is distracting, shut it off | i don't want the gpu lit": [w.Switch(False, these("gpu"))],
@@ -241,7 +246,8 @@ REFUSED = sentences(
     brighten to 80% at 9pm | brightness 50% at 8am | too bright at night | dim at 10pm on weekdays
     save this as black and gold | I want a white keyboard | ugh, blue | blue moon | dinner at 7pm
     the fans are loud, turn them off | the street lights are harsh, turn them off
-    the font is ugly, make it red | off every morning
+    the font is ugly, make it red | off every morning | keep it up | hide the keyboard
+    i don't want the lights off | the light from the fridge is harsh, turn it off
     the ram is fine, make everything red | make it red, I changed my mind | make it red, it was a whim
     the moment the match is over, lights off | red (tomorrow) | my son wants red | i don't want the ram off
     is my gpu overheating? | which colour would suit my desk? | is it red? make it blue | off from 9 to 5

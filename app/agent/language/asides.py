@@ -21,6 +21,7 @@ BREAK = re.compile(
 )
 NAMES_OF_LIGHTS = {"zone", "key", "scene"}
 ONLY_OF_LIGHT = {*NAMES_OF_LIGHTS, "colour", "light_colour", "look", "source", "motion", "complaint"}
+PLACING = ("on", "from", "at", "by", "filler")  # "in" is a filler
 IT, LIGHTS = Word("lights", "it"), Word("lights", "lights")
 
 
@@ -92,34 +93,37 @@ def _trimmed(pieces: Phrase) -> Phrase:
 
 def _aside(pieces: Phrase, known: Known, *, leads: bool) -> Aside | None:
     """It is a statement or a purpose, with no word that could alter, deny, put off or condition a request."""
-    if not 0 < len(pieces) <= MOST_WORDS:
+    if not 0 < len(pieces) <= MOST_WORDS or pieces[-1] == "to":  # "I refuse to"
         return None
     length, found = aside_words().starting(pieces)
     openers, rest = {word.kind for word in found}, pieces[length:]
     if not rest and ("whole" in openers or (leads and "first" in openers)):
         return Aside(stock=True)
-    if "denial" in openers and leads and rest and led_colour("".join(rest)):  # "not blue, go red"
+    if leads and "denial" in openers and led_colour("".join(rest)):  # "not blue, go red"
         return Aside(needs_colour=True)
-    if not openers & {"opener", "dislike", "likeness"}:
-        openers, rest = {_kind_of_statement(pieces, leads=leads)}, pieces
-        gives_no_reason = not (leads or listed("reasons") & set(pieces))  # it may take the request back
-        if openers == {""} or gives_no_reason or _is_understood(pieces, known):
-            return None
-    if pieces[-1] == "to" or not all(
-        piece.isalpha() and piece not in listed("not_in_asides") for piece in rest
-    ):
+    if kind := next((kind for kind in ("dislike", "likeness", "opener") if kind in openers), ""):
+        return _if_harmless(kind, rest, known, leads=leads)
+    kind = _kind_of_statement(pieces, leads=leads)
+    may_take_it_back = not (leads or listed("reasons") & set(pieces))
+    if not kind or may_take_it_back or _is_understood(pieces, known):
         return None
-    words = skimmed(" ".join(rest), known)
-    coloured = any(map(led_colour, rest))
-    if _alters(words) or (coloured and not (leads or "dislike" in openers)):
+    return _if_harmless(kind, pieces, known, leads=leads)
+
+
+def _if_harmless(kind: str, pieces: Phrase, known: Known, *, leads: bool) -> Aside | None:
+    if not all(piece.isalpha() and piece not in listed("not_in_asides") for piece in pieces):
         return None
-    if "likeness" in openers:  # "green, to match the logo"
+    words = skimmed(" ".join(pieces), known)
+    names_a_colour = kind != "dislike" and any(map(led_colour, pieces))
+    if _alters(words) or (names_a_colour and not leads):
+        return None
+    if kind == "likeness":  # "green, to match the logo"
         return Aside(needs_colour=True)
-    about = _subject(words)
-    if about is None:
+    if (about := _subject(words)) is None:
         return None
-    needs_colour = coloured and "dislike" not in openers
-    return Aside(about=about, foreign="thing" in openers and not about, needs_colour=needs_colour)
+    if kind == "thing" and not about:  # "the pulsing is annoying"
+        about = tuple(word for word in words if word.kind in ("motion", "motion_noun", "effect_noun"))
+    return Aside(about=about, foreign=kind == "thing" and not about, needs_colour=names_a_colour)
 
 
 def _kind_of_statement(pieces: Phrase, *, leads: bool) -> str:
@@ -157,8 +161,6 @@ def _subject(words: Row) -> Row | None:
     if LIGHTS not in words:
         return tuple(named)
     at = words.index(LIGHTS)
-    beside = (*words[:at][-1:], *words[at + 1 : at + 2])
-    is_theirs = words[:at][-1:] and words[at - 1].kind == "stranger"
-    return (
-        None if is_theirs or (any(word.kind == "on" for word in beside) and not named) else (*named, LIGHTS)
-    )
+    is_qualified = at > 0 and words[at - 1].kind == "stranger"
+    is_elsewhere = not named and any(word.kind in PLACING for word in words[at + 1 : at + 2])
+    return None if is_qualified or is_elsewhere else (*named, LIGHTS)

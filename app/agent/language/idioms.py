@@ -24,7 +24,7 @@ HALF, MATCH, LIGHTS = Word("extreme", "half"), Word("match"), Word("lights", "li
 
 
 def tidied(row: Row) -> Row:
-    """Without courtesies, or the commas that they leave behind."""
+    """Without words that add nothing, or the commas that they leave behind."""
     words: list[Word] = []
     for word in _with_particles(row):
         if words and _adds_nothing(words[-1], word):
@@ -86,13 +86,19 @@ def in_plain_words(clause: Row) -> Row:
     kinds = [word.kind for word in clause]
     if "match" in kinds:
         return _bare_match(clause)
+    if kinds in (["colour", "it_is"], ["look", "it_is"], ["scene", "it_is"]):  # "pink it is"
+        return clause[:1]
     if clause.count(HALF) == 2 == kinds.count("colour"):  # "half pink, half blue"
         return tuple(word for word in clause if word != HALF)
     match kinds:
         case ["verb", "zone" | "lights", "zone", "hue"] | ["verb", "zone" | "lights", "to", "zone", "hue"]:
             return clause[1], MATCH, clause[-2]  # "give the mouse the RAM's colour"
+        case ["verb", "zone", "verb", "zone", "hue"] | ["zone", "verb", "zone", "hue"]:
+            return clause[-4], MATCH, clause[-2]  # "let the mouse take the RAM's colour"
         case ["verb", "zone", "hue", "zone" | "lights"] | ["verb", "zone", "hue", "on", "zone" | "lights"]:
             return clause if clause[-1] == LIGHTS else (clause[-1], MATCH, clause[1])
+        case ["unwanted", "lights"] | ["unwanted", "zone", "lights"] if clause[-1] == LIGHTS:
+            return Word("off"), *clause[1:]  # "I don't need the mouse light"
         case ["same", "zone", "to", "zone"] | ["same", "on", "zone", "to", "zone"]:
             return clause[-3], MATCH, clause[-1]  # "the same colour on the mouse as the RAM"
     return clause

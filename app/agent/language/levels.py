@@ -9,6 +9,7 @@ from app.agent.language.wishes import Scope, SetLevel, SetSpeed, Size, StepLevel
 from app.lighting.levels import PERCENT, Level
 
 SPEED = "speed"
+FRACTIONS = {"quarter": 25, "half": 50, "three quarters": 75}
 DIMMEST = 5  # "as dim as it goes" is not off
 # The phrases that give a direction, and whether it is that of their word.
 DIRECTIONS = {
@@ -61,6 +62,8 @@ def level_wish(phrases: Phrases, subject: Subject) -> Wish | None:
             raise Unclear
         direction, amounts, number = Direction("", number[0] == "+", vague=True), [number[1:]], None
     extreme = phrases.value("extreme")
+    if extreme in FRACTIONS.keys() - {"half"} and not (noun or subject.said):
+        raise Unclear
     if not (direction or number or extreme):
         if noun or amounts:
             raise Unclear
@@ -152,8 +155,8 @@ def _number(phrases: Phrases, subject: Subject, *, has_noun: bool, direction: Di
 
 def _extreme(extreme: str | None, level: str, direction: Direction | None) -> int:
     span = PERCENT if level == SPEED else Level(level).span
-    if extreme == "half" and level in (Level.BRIGHTNESS, SPEED):
-        return 50
+    if extreme in FRACTIONS and level in (Level.BRIGHTNESS, SPEED):
+        return FRACTIONS[extreme]
     if extreme == "normal" and level in (Level.WARMTH, Level.SATURATION):
         return (span.least + span.most) // 2
     if direction and extreme == "all the way":

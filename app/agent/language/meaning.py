@@ -101,8 +101,12 @@ def _as_off(phrases: Phrases, subject: Subject) -> None:
     for name in ("out", "disable", "remove"):
         if name == "remove" and any(other in phrases for other in ("scene_noun", "rule_noun")):
             continue
-        if name in phrases and (subject.lights or (name == "disable" and subject.whole)):
+        if name in phrases and (subject.lights or (name == "disable" and not _has_other_uses(subject))):
             phrases.left["off"] += phrases.left.pop(name)
+
+
+def _has_other_uses(subject: Subject) -> bool:
+    return any(not listed("only_lights") & set(name.split()) for name in subject.target.names)
 
 
 def _question(row: Row) -> Wish:
@@ -128,6 +132,8 @@ def _timed(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) ->
         return []
     if "look" in phrases and not (subject.said or "mood_noun" in phrases or verbs - {"loose"}):
         raise Unclear  # "dinner at 7pm"
+    if phrases.left.get("quality") == [(Word("quality", "brightness down unsure"),)]:  # "dark from 1am"
+        phrases.left["off"] = phrases.left.pop("quality")
     shown = _look(phrases, subject, verbs, known) or _paint(phrases, subject, verbs)
     if isinstance(shown, wish.Aim):
         raise Unclear
@@ -355,6 +361,8 @@ def _look(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> 
     """In "something calm for reading" the purpose is the more exact of the two."""
     names_a_shade = phrases.precedes("look", "colours")  # "Halloween orange", but not "blue moon"
     named = [row[0].value for row in phrases.left.pop("look", ())]
+    if named and (subject.said or "mood_noun" in phrases or verbs):
+        phrases.drop("scenery")
     if not named or ("colours" in phrases and set(named) <= listed("looks_that_describe_a_colour")):
         return None
     if names_a_shade and not set(named) & {*listed("looks_that_alter_a_colour"), *known.zones}:

@@ -8,8 +8,9 @@ from app.agent.language.vocabulary import aside_words, listed, phrase_of, word_l
 from app.agent.language.wishes import ALL, Question, Scope, Target, Topic
 
 MARKS = (",", ".", ";", "?", "!", "and", "then")
+OUR_KINDS = {"zone", "key", "lights", "scene", "source", "off", "question", "motion"}
 # By a kind of word, where no word of [topics] is there.
-ABOUT = {"scene": Topic.SCENE, "source": Topic.SCENE, "colour": Topic.COLOUR, "effect": Topic.STATUS}
+ABOUT = {"scene": Topic.SCENE, "source": Topic.SCENE, "colour": Topic.COLOUR}
 
 
 def loose_question(text: str, known: Known) -> Question | None:
@@ -19,7 +20,8 @@ def loose_question(text: str, known: Known) -> Question | None:
         return None
     openers = {word.kind for word in aside_words().starting(pieces)[1]}
     second_clause = any(mark in MARKS and verb in listed("commanding") for mark, verb in pairwise(pieces))
-    if second_clause or not openers & {"question", "how_to"}:
+    is_terse = pieces[1:] == ("?",) and pieces[0] in listed("only_of_lighting")  # "brightness?"
+    if second_clause or not (is_terse or openers & {"question", "how_to"}):
         return None
     words = skimmed(" ".join(pieces), known)
     if not (topic := _topic(set(pieces), words)):
@@ -27,15 +29,16 @@ def loose_question(text: str, known: Known) -> Question | None:
     if "how_to" in openers:
         return Question(Topic.HELP)
     names = tuple(dict.fromkeys(word.value for word in words if word.kind in ("zone", "appliance")))
-    return Question(Topic.WHY if pieces[0] == "why" else topic, Target(Scope.THESE, names) if names else ALL)
+    return Question(
+        Topic.WHY if pieces[0] in ("why", "whys") else topic, Target(Scope.THESE, names) if names else ALL
+    )
 
 
 def _topic(pieces: set[str], words: Row) -> Topic | None:
     kinds = {word.kind for word in words}
     # "Is the oven on?" has a topic's word, and "is my GPU overheating?" a zone.
-    is_ours = "stranger" not in kinds and bool(
-        kinds & {"zone", "key", "lights", "scene", "source", "off", "question"}
-    )
+    strangers = {word.value for word in words if word.kind == "stranger"} - listed("in_any_question")
+    is_ours = not strangers and bool(kinds & OUR_KINDS)
     if not (is_ours or pieces & listed("only_of_lighting")):
         return None
     by_word = (Topic(topic) for topic, its in word_lists()["topics"].items() if pieces & set(its.split()))

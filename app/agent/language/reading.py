@@ -35,12 +35,17 @@ DECORATION = re.compile(
 )
 DASH = re.compile(r"\s*\u2014\s*|\s(?:\u2013|--)\s|(?:\.{2,}|\u2026)\s*")
 BRACKETED = re.compile(r"\s\(([^()0-9]+)\)")
+# "The RAM's a bit dim" is a complaint, and "the RAMs a bit dim" would be a request.
+IS_AS_S = re.compile(
+    r"\b(\w{3,})(?<!that)(?<!let)(?<!here)['’]s (?=a bit|a little|kinda|so |very|pretty|really)",
+    re.IGNORECASE,
+)
 KEY_CLUSTER = re.compile(r"\b(qwer|esdf|asdf|ijkl|hjkl|zqsd|zxcv)\b(?: keys)?", re.IGNORECASE)
 Row = tuple[Word, ...]
 
 
 def undecorated(text: str) -> str:
-    """Without emoticons, with commas for dashes and brackets, and with "QWER" spelt out."""
+    """With no emoticons, commas for dashes and brackets, and "QWER" spelt out."""
     text = KEY_CLUSTER.sub(lambda match: f"{' '.join(match[1])} keys", text)
     return BRACKETED.sub(r", \1,", DASH.sub(", ", DECORATION.sub(" ", text))).strip()
 
@@ -53,6 +58,8 @@ def skimmed(text: str, known: Known) -> Row:
 def rows_of(text: str, known: Known) -> list[Row]:
     """Raises Unclear unless every piece of the text has a meaning."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if not {'"', "“"} & set(text):  # a name in quotes stays as typed
+        text = IS_AS_S.sub(r"\1 is ", text)
     if len(PIECE.findall(text)) > MOST_PIECES:
         raise Unclear(TOO_LONG)
     rows: list[Row] = []

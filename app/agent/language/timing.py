@@ -55,7 +55,8 @@ def timed_wishes(phrases: Phrases, subject: Subject, shows: Paint | Look | None)
         return [night]
     if scene or shows:
         phrases.drop("scene_noun", "mood_noun", "on", "turn_on")
-    if subject.pc or bool(scene) + bool(shows) + phrases.drop("off") != 1:
+    timer = (Word("idle", "timer"),) in phrases.left.get("idle", ()) and "minutes" in phrases
+    if subject.pc or bool(scene) + bool(shows) + (phrases.drop("off") or timer) != 1:
         raise Unclear("A rule can show a scene or colours or turn the lights off, and nothing else.")
     phrases.drop("rule_noun")
     if phrases.drop("idle"):

@@ -21,7 +21,10 @@ WORDS_FOR_ADVICE = 30
 def understand(text: str, known: Known) -> Understood | Refusal:
     if len(text) > MOST_CHARACTERS:
         return Refusal(f"A request is at most {MOST_CHARACTERS:,} characters.")
-    text = undecorated(text)
+    if (bare := undecorated(text)) != text:
+        with suppress(Unclear):  # a name may have a bracket or a picture in it
+            return Understood(wishes_of(rows_of(text, known), known))
+    text = bare
     try:
         return Understood(_wishes(text, known))
     except Unclear as problem:

@@ -209,7 +209,8 @@ def _add_other_ways(names: Names, everyday: Iterable[str]) -> None:
         thing, _, detail = name.rpartition(" ")
         ways = _expanded(f"{thing}, {thing}s, {_ways_to_say(thing)}") if thing and detail.isalpha() else ()
         for way in filter(None, ways):
-            for phrase in _expanded(f"{' '.join(way)} {detail}, {detail} (on|of) (the|my) {' '.join(way)}"):
+            said = " ".join(way)
+            for phrase in _expanded(f"({said}|{said}s) {detail}, {detail} (on|of) (the|my) {said}"):
                 if not names.loose.kinds(phrase):
                     names.loose.add(phrase, Word("zone", name))
 
@@ -222,6 +223,9 @@ def _ways_to_say(thing: str) -> str:
 def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
     either_side = [key.removeprefix("left ") for key in keys if key.startswith("left ")]
     offered = {*keys, *either_side, *(name for name, members in SETS.items() if set(members) & set(keys))}
+    for name, templates in word_lists()["keys"].items():
+        for phrase in _expanded(templates) if name in offered else ():
+            names.whole.add(phrase, Word("key", name))
     for name in (*sorted(offered), *OTHER_NAMES):
         if name in offered or OTHER_NAMES[name] in offered:
             phrase, word = phrase_of(name), Word("key", name)
