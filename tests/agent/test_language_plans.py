@@ -1,7 +1,7 @@
 """Sentences that need more of the planner than one request for each wish."""
 
 from app.service.requests import Survey
-from tests.support.product import BLUE, all_show
+from tests.support.product import BLACK, BLUE, all_show
 
 
 async def test_a_rule_for_a_colour_saves_a_scene_and_leaves_the_lights(pc):
@@ -14,6 +14,13 @@ async def test_a_rule_for_a_colour_saves_a_scene_and_leaves_the_lights(pc):
     await pc.say("undo")
     situation = await pc.service.ask(Survey())
     assert not situation.rules and not situation.scenes.saved and all_show(pc.machines, BLUE)
+
+
+async def test_a_rule_for_a_colour_leaves_the_rule_in_force_alone(pc):
+    await pc.say("off on weekdays")
+    await pc.say("off on weekends")
+    turn = await pc.say("go red when steam is running")
+    assert turn.verdict == "failed" and all_show(pc.machines, BLACK)
 
 
 async def test_what_is_pale_by_level_or_by_colour_can_be_more_vivid(pc):

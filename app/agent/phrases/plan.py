@@ -115,6 +115,8 @@ class Plan:
         """Saves the look so far as a scene that later tools can name, and goes back to the look before."""
         if self.report.revision is None:
             raise InTheWay("There is no look yet to come back to. Choose one first.", "make it purple")
+        if self.report.overlays.rule:  # going back would set it aside
+            raise InTheWay("While a rule is in force, a new one has to name a saved scene.", "list my scenes")
         scenes = self.situation.scenes
         with_it = {**scenes.scenes, name: self.scene}
         self.use(SaveScene(name))
