@@ -11,6 +11,7 @@ from app.lighting.places import Place
 from app.lighting.refs import Ref
 from app.lighting.rig import Part
 from app.lighting.rules import Rule
+from app.lighting.scene import Scene
 from app.lighting.target import Pattern
 from app.service.replies import (
     Budget,
@@ -213,6 +214,7 @@ class SaveScene(Asks[SceneList], frozen=True):
 
     name: str
     may_replace: bool = True
+    scene: Scene | None = None  # in place of what is declared
 
 
 class CaptureScene(Asks[SceneList], frozen=True):

@@ -232,3 +232,9 @@ async def test_history_stays_bounded(pc, model):
     model.script(says("Hello."))
     await pc.say("hello")
     assert model.told().count('"verdict"') == 6 and len(model.told()) < 8000
+
+
+async def test_a_blink_is_no_answer_to_turning_everything_off(pc, model):
+    done = finishes("They are off.", claim("blinked", "RAM"))
+    model.script(says(use("blink_zone", zone="RAM")), done, done)
+    assert (await pc.say("turn everything off")).verdict == "contradicted"

@@ -1,13 +1,13 @@
 """The requests that a sentence comes to, and what must be true after them. Making a plan changes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from app.agent.language.wishes import Scope, Target
 from app.agent.looks import pieces, pieces_of
 from app.agent.tools.actions import Request, as_one, change_of, request_for
-from app.agent.tools.definitions import Action, Claim, GoToRevision, Kind, SaveScene, SetLighting, UseScene
+from app.agent.tools.definitions import Action, Claim, Kind, SetLighting, UseScene
 from app.errors import BadInput
 from app.lighting.change import changed
 from app.lighting.choice import Effect
@@ -17,7 +17,7 @@ from app.lighting.scene import Scene, Source
 from app.lighting.select import DETAILS, OTHER_WORDS, select, words_in
 from app.lighting.stage import Stage
 from app.service.replies import Situation
-from app.service.requests import Apply
+from app.service.requests import Apply, SaveScene
 
 AUTHOR = "a built-in phrase"
 THE_BOARD = ("motherboard", *OTHER_WORDS["motherboard"])
@@ -111,18 +111,15 @@ class Plan:
         else:
             self.requests.append(request)
 
-    def save_aside(self, name: str) -> None:
-        """Saves the look so far as a scene that later tools can name, and goes back to the look before."""
-        if self.report.revision is None:
-            raise InTheWay("There is no look yet to come back to. Choose one first.", "make it purple")
-        if self.report.overlays.rule:  # going back would set it aside
-            raise InTheWay("While a rule is in force, a new one has to name a saved scene.", "list my scenes")
+    def save_aside(self, name: str, paint: Callable[["Plan"], None]) -> None:
+        """Saves the look that `paint` would give as a scene that later tools can name, without showing it."""
+        sketch = Plan(self.situation)
+        sketch._scene = self.report.overlays.to_save(self.report.scene)
+        paint(sketch)
+        self.send(SaveScene(name, may_replace=False, scene=sketch.scene))
         scenes = self.situation.scenes
-        with_it = {**scenes.scenes, name: self.scene}
-        self.use(SaveScene(name))
-        self.use(GoToRevision(self.report.revision))
-        self.situation = replace(self.situation, scenes=replace(scenes, scenes=with_it))
-        self._scene, self._claims = self.report.shown, []
+        with_it = replace(scenes, scenes={**scenes.scenes, name: sketch.scene})
+        self.situation = replace(self.situation, scenes=with_it)
 
     def touch(self, refs: Sequence[Ref]) -> None:
         """What earlier wishes claimed of these lights need no longer hold."""

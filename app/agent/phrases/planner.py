@@ -184,14 +184,13 @@ def _night(wish: wishes.NightHours | wishes.DimAtNight, enabled: bool) -> dict[s
 
 
 def _scene_for(plan: Plan, wish: wishes.AddRule) -> str:
-    """Only what shows can be saved, so a rule's own colours show for a moment."""
-    if wish.shows is None:
+    """A rule needs a scene, so one is saved for its colours."""
+    if (shows := wish.shows) is None:
         return wish.scene or ""
-    colours = " and ".join(dict.fromkeys(map(colour_word, wish.shows.colours[:2])))
-    words = wish.shows.name if isinstance(wish.shows, wishes.Look) else colours
+    colours = " and ".join(dict.fromkeys(map(colour_word, shows.colours[:2])))
+    words = shows.name if isinstance(shows, wishes.Look) else colours
     name = unused(f"Automatic {words}", plan.situation.scenes.scenes)
-    _add(plan, wish.shows)
-    plan.save_aside(name)
+    plan.save_aside(name, lambda sketch: _add(sketch, shows))
     return name
 
 

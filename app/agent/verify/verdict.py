@@ -33,7 +33,9 @@ def facts_of(trace: Trace, ending: Ending) -> list[str]:
     if trace.report.protocol is None:
         return []
     facts = facts_against(ending.claims, trace, complete=ending.by_model)
-    success = trace.changed and ending.claims and all(claim.kind != "failed" for claim in ending.claims)
+    success = (
+        _did_something(trace) and ending.claims and all(claim.kind != "failed" for claim in ending.claims)
+    )
     return facts or (facts_against(ending.expected, trace, complete=False) if success else [])
 
 
@@ -55,11 +57,11 @@ def verdict_of(trace: Trace, ending: Ending, facts: Sequence[str]) -> Verdict:
         return Verdict.FAILED
     if ("failed" in kinds and trace.done) or (trace.did(requests.Apply) and not trace.owed):
         return Verdict.FAILED
-    return (
-        Verdict.VERIFIED
-        if trace.changed or trace.did(requests.Restore, requests.Identify)
-        else Verdict.NO_CHANGE
-    )
+    return Verdict.VERIFIED if _did_something(trace) else Verdict.NO_CHANGE
+
+
+def _did_something(trace: Trace) -> bool:
+    return bool(trace.changed or trace.did(requests.Restore, requests.Identify))
 
 
 def concluded(request: str, box: Toolbox, ending: Ending) -> Turn:

@@ -45,6 +45,8 @@ class ScenesAnswers:
                 return ProfileList(tuple(_profiles()))
             case requests.Scenes():
                 message = ""
+            case requests.SaveScene(name, may_replace, Scene() as scene):
+                message = self._save(name, scene, may_replace)
             case requests.SaveScene(name, may_replace):
                 message = self._save_what_is_declared(name, may_replace)
             case requests.CaptureScene():
