@@ -9,7 +9,7 @@ from app.agent.assistant import Assistant
 from app.colour.led import split_leds
 from app.hardware.simulator.catalogue import build
 from app.lighting.rig import Part
-from app.service.requests import Apply, EditZones, History
+from app.service.requests import EditZones, History
 from tests.support.product import (
     BLACK,
     BLUE,
@@ -180,15 +180,6 @@ async def test_undoing_an_old_turn_spares_the_same_colour_chosen_again(pc):
     for text in ("green", "red"):
         await pc.say(text)
     await pc.assistant.undo(first)
-    assert all_show(pc.machines, RED)
-
-
-async def test_a_rule_for_a_colour_saves_its_scene_without_showing_it(pc):
-    revision = pc.service.report.revision
-    assert (await pc.say("go red when nosuchgame is running")).verdict == "verified"
-    (rule,) = pc.service.snapshot.rules
-    assert pc.service.report.revision == revision
-    await pc.service.ask(Apply(scene=rule.rule.scene))
     assert all_show(pc.machines, RED)
 
 

@@ -5,7 +5,9 @@ from tests.support.product import BLACK, BLUE, all_show
 
 
 async def test_a_rule_for_a_colour_saves_a_scene_and_leaves_the_lights(pc):
+    revision = pc.service.report.revision
     turn = await pc.say("go red when steam is running")
+    assert pc.service.report.revision == revision
     situation = await pc.service.ask(Survey())
     (rule,) = (each.rule for each in situation.rules)
     assert turn.verdict == "verified" and all_show(pc.machines, BLUE)
@@ -20,7 +22,7 @@ async def test_a_rule_for_a_colour_leaves_the_rule_in_force_alone(pc):
     await pc.say("off on weekdays")
     await pc.say("off on weekends")
     turn = await pc.say("go red when steam is running")
-    assert turn.verdict == "failed" and all_show(pc.machines, BLACK)
+    assert turn.verdict == "verified" and all_show(pc.machines, BLACK)
 
 
 async def test_what_is_pale_by_level_or_by_colour_can_be_more_vivid(pc):

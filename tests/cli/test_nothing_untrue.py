@@ -36,7 +36,11 @@ async def test_exit_2_means_that_nothing_changed():
             reads = [(await holdlight(command, "--json")).json for command in ("status", "history", "scene")]
             return reads, find_places().rig.read_text()
 
+        async def has_settled():
+            return (await holdlight("status", "--json")).json["state"] == "needs_setup"
+
         async with resident("watch"):
+            await until(has_settled)
             before = await everything()
             for words in (
                 "zone ARGB_V2_1 --keep-theirs --leds 9999",
