@@ -23,7 +23,12 @@ WRITES: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.DirDeletedEvent,
 ]
-GOING: list[type[events.FileSystemEvent]] = [events.DirMovedEvent, events.DirDeletedEvent]
+# Windows reports a folder that has gone as a deleted file.
+GOING: list[type[events.FileSystemEvent]] = [
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+    events.FileDeletedEvent,
+]
 
 Stamp = tuple[int, ...] | None
 
