@@ -36,11 +36,17 @@ async def test_every_way_of_saving_fires_and_no_thread_is_left(home):
         await after(lambda: write(path, "d"))
         await after(path.unlink)
         await after(lambda: write(path, "e"))
-        await after(lambda: (shutil.rmtree(home / "not"), write(path, "f")))
+        await after(lambda: (path.parent.rename(home / "aside"), write(path, "f")))
         await after(lambda: write(path, "g"))
-        await after(lambda: (path.parent.rename(home / "aside"), write(path, "h")))
-        await after(lambda: write(path, "i"))
     await until(lambda: not [each for each in threading.enumerate() if "watchdog" in type(each).__module__])
+
+
+async def test_folders_that_are_deleted_and_made_again_are_watched_again(home):
+    path = write(home / "not/yet/settings.toml")
+    async with watching(path) as (after, _):
+        await after(lambda: write(path, "written"))
+        await after(lambda: (shutil.rmtree(home / "not"), write(path, "a")))
+        await after(lambda: write(path, "b"))
 
 
 async def test_reads_and_neighbours_do_not_fire(home):

@@ -101,6 +101,7 @@ async def test_an_edit_is_marked_but_on_and_off_are_none(pc, name):
 
 
 async def test_stepping_goes_round_and_passes_over_what_cannot_be_read(pc):
+    await pc.follow_wallpaper("#00ff00")
     await apply(pc, "red")
     await pc.ask(SaveScene("Mine"))
     passing = await pc.ask(Apply(scene_step=1))
@@ -108,8 +109,9 @@ async def test_stepping_goes_round_and_passes_over_what_cannot_be_read(pc):
     await asyncio.gather(pc.ask(Apply(scene_step=1)), pc.ask(Apply(scene_step=1)))
     assert pc.report.active.name == "Daylight"
     await pc.ask(Apply(scene="Sunset"))
-    await pc.ask(Apply(scene_step=1))
-    assert all_show([pc.ram], RED)
+    for step, colour in ((1, GREEN), (1, RED), (-1, GREEN)):
+        await pc.ask(Apply(scene_step=step))
+        assert all_show([pc.ram], colour)
     assert (await pc.ask(Apply(scene_step=-1))).report.active.name == "Sunset"
 
 

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from app.agent.assistant import Assistant
+from app.agent.model.attempt import load_sdk
 from app.desktop import api_key as key
 from app.service.requests import HoldSpend
 from tests.support.messages import KEY, audits, claim, finishes, says, scripted_endpoint, sets
@@ -20,6 +21,7 @@ RED_NOW = sets(colours=["red"]), finishes("It is <b>red</b> now.", claim("colour
 
 @pytest.fixture
 def model():
+    load_sdk()  # which would otherwise hold up the loop during the first turn, and use up a wait
     with scripted_endpoint() as endpoint:
         yield endpoint
 

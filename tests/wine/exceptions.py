@@ -49,6 +49,9 @@ LEFT_OUT = {
         "storage/test_documents.py::test_a_dangling_link_*",
         "storage/test_documents.py::test_a_link_that_breaks_*",
     ],
+    "Wine 10 keeps a deleted folder for as long as it is watched": [
+        "desktop/test_files.py::test_folders_that_are_deleted_*",
+    ],
     "it is about Linux's desktops, or macOS": [
         "cli/test_commands.py::test_install_and_uninstall_*",
         "hardware/test_profiles.py::test_profiles_are_found_wherever_*",

@@ -95,6 +95,9 @@ async def test_the_accent_colour_is_followed():
         await until(lambda: seen == ["#0078d7"])
         set_value(key, "AccentColor", 0xFF0000FF)
         await until(lambda: seen[-1] == "#ff0000")
+        with winreg.OpenKey(winreg.HKEY_CURRENT_USER, key, access=winreg.KEY_SET_VALUE) as opened:
+            winreg.DeleteValue(opened, "AccentColor")  # as other tests, which share the registry, expect
+        await until(lambda: seen[-1] == "")
 
 
 async def test_the_wallpaper_is_followed_from_a_picture_to_a_colour():
