@@ -50,6 +50,11 @@ class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     def of_level(cls, level: Level, value: int) -> "Change":
         return replace(cls(), **{level: value})
 
+    @classmethod
+    def to_stop_following(cls, shown: Scene, own: Scene) -> "Change":
+        """Keeps the colours that show. A rule's darkness is not the owner's."""
+        return cls(colours=shown.palette, shares=shown.shares, power=own.power)
+
     @property
     def levels(self) -> dict[Level, int]:
         return {level: value for level in Level if (value := getattr(self, level)) is not None}

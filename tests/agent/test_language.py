@@ -36,7 +36,18 @@ RIG = Rig(
         "keys": device("Logitech G815 RGB Gaming Keyboard", "keyboard", {"Keyboard": ""}),
     }
 )
-KEYS = (*"wasdqef12345", "escape", "space", "enter", "left shift", "up arrow", "down arrow", "f1", "f2", "f4")
+KEYS = (
+    *"wasdqefn12345'",
+    "escape",
+    "space",
+    "enter",
+    "left shift",
+    "up arrow",
+    "down arrow",
+    "f1",
+    "f2",
+    "f4",
+)
 KNOWN = Known.of(
     RIG,
     scenes=("Sunset", "Ocean", "Gaming", "Work", "Wallpaper"),
@@ -225,6 +236,31 @@ UNDERSTOOD = {
     "go blue at 8pm": [w.AddRule(None, time(20), shows=paint("blue"))],
     "which of the scenes came with the app?": [w.Question(Topic.SCENES)],
     "what shade has the ram ended up": [w.Question(Topic.COLOUR, these("ram"))],
+    "keys red | paint the keys red | do the keys in red": [paint("red", "keyboard")],
+    "keys 1-5 red | 1 to 5 keys red": [w.PaintKeys(("1-5",), "#ff0000")],
+    "enter and escape red": [w.PaintKeys(("enter", "escape"), "#ff0000")],
+    "wasd red n the ram blue": [paint("blue", "ram"), w.PaintKeys(("wasd",), "#ff0000")],
+    "mint green": [paint("mintgreen")],
+    "rose gold": [paint("rosegold")],
+    "set the ram too red": [paint("red", "ram")],
+    "red on the left and blue on the right": [
+        w.Paint(("#ff0000", "#0000ff"), across=Across.RIGHT),
+    ],
+    "dial the red back | turn down the red | tone the red down | take some red out": [
+        w.Tint("#ff0000", False)
+    ],
+    "its to bright | too bright, fix it": [brightness(False)],
+    "crank the brightness": [brightness(True)],
+    "too fast, chill": [w.StepSpeed(False)],
+    "this white is too cold": [WARMER],
+    "mirror the ram onto the gpu | mirror the ram to the gpu | the gpu should mirror the ram": [
+        w.Match("ram", these("gpu"))
+    ],
+    "call the work scene Job instead | call the work one Job": [w.RenameScene("Work", "Job")],
+    "work on weekdays 9 to 5 | work m-f 9-17": [w.AddRule("Work", time(9), time(17), (0, 1, 2, 3, 4))],
+    "off on saturday and sunday": [w.AddRule(None, days=(5, 6))],
+    "stop following the wallpaper": [w.Do(Action.STOP_FOLLOWING)],
+    "what colours are in ocean?": [w.Question(Topic.SCENE, scene="Ocean")],
     "night mode from 10pm to 6am": [w.NightHours(True, time(22), time(6))],
 }
 REFUSED = sentences(
@@ -252,6 +288,9 @@ REFUSED = sentences(
     the moment the match is over, lights off | red (tomorrow) | my son wants red | i don't want the ram off
     is my gpu overheating? | which colour would suit my desk? | is it red? make it blue | off from 9 to 5
     double the ram | replace the fans | change the gaming scene | turn off the cpu | if it rains use ocean
+    red ram, fix it | try red out | enter red | blue on the left | gpu at 80 | change my wallpaper theme
+    sunset is a dull name, call it dusk | off on weekdays 9 to 5 | gaming on weekends 9 to 5
+    the top fans on the cooler red | show me rainbow colers
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )
 
@@ -297,6 +336,19 @@ def test_names_that_are_also_words(text, wishes):
     names = dict(zip("ABCDEF", ["Back", "Far fans", "Ocean", "Sky", "Do not touch", "Lights"], strict=True))
     known = Known.of(Rig(devices={"hub": device("Hub", "strip", names)}), scenes=["Red"])
     assert getattr(understand(text, known), "wishes", None) == (wishes and tuple(wishes))
+
+
+def test_a_word_of_a_name_that_is_also_an_appliance_is_not_switched():
+    known = Known(zones=("wifi antenna",))
+    assert isinstance(understand("turn off the wifi", known), Refusal)
+    assert understand("turn off the wifi light", known).wishes == (w.Switch(False, these("wifi")),)
+
+
+def test_numbered_zones_share_their_name():
+    known = Known(zones=("ram 1", "ram 2", "ram 3"))
+    assert understand("ram 1 and 3 red", known).wishes == (paint("red", "ram 1", "ram 3"),)
+    assert understand("last ram stick red", known).wishes == (paint("red", "ram 3"),)
+    assert isinstance(understand("ram 1 and 4 red", known), Refusal)
 
 
 @pytest.mark.parametrize("known", [KNOWN, Known()], ids=["a rig", "no devices"])

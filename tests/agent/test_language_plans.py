@@ -1,7 +1,9 @@
 """Sentences that need more of the planner than one request for each wish."""
 
-from app.service.requests import Survey
-from tests.support.product import BLACK, BLUE, all_show
+from PIL import Image
+
+from app.service.requests import ChangeSettings, Survey
+from tests.support.product import BLACK, BLUE, RED, all_show
 
 
 async def test_a_rule_for_a_colour_saves_a_scene_and_leaves_the_lights(pc):
@@ -29,3 +31,22 @@ async def test_what_is_pale_by_level_or_by_colour_can_be_more_vivid(pc):
     for paler in ("less vivid", "pale green"):
         await pc.say(paler)
         assert (await pc.say("more vivid")).verdict == "verified"
+
+
+async def test_the_wallpaper_can_be_let_go_with_its_colours_kept(pc, tmp_path):
+    Image.new("RGB", (64, 64), "red").save(picture := tmp_path / "wallpaper.png")
+    await pc.service.ask(ChangeSettings("wallpaper", {"path": str(picture)}))
+    assert (await pc.say("stop following the wallpaper")).verdict == "no_change"
+    await pc.say("follow the wallpaper")
+
+    turn = await pc.say("stop following the wallpaper")
+    assert (turn.verdict, turn.reply) == ("verified", "The colours no longer follow the wallpaper.")
+    assert pc.service.report.scene.follows is None and all_show(pc.machines, RED)
+
+
+async def test_a_scene_is_described_without_being_shown(pc):
+    await pc.say("red and green")
+    await pc.say("save this as Holly")
+    await pc.say("blue")
+    assert (await pc.say("what colours are in Holly?")).reply.startswith("“Holly” is red and green.")
+    assert all_show(pc.machines, BLUE)

@@ -21,7 +21,9 @@ BREAK = re.compile(
 )
 NAMES_OF_LIGHTS = {"zone", "key", "scene"}
 ONLY_OF_LIGHT = {*NAMES_OF_LIGHTS, "colour", "light_colour", "look", "source", "motion", "complaint"}
+MOTION = ("motion", "motion_noun", "effect_noun")
 PLACING = ("on", "from", "at", "by", "filler")  # "in" is a filler
+UNDO, STILL = Word("command", "undo"), Word("motion", "none")
 IT, LIGHTS = Word("lights", "it"), Word("lights", "lights")
 
 
@@ -55,14 +57,24 @@ def _beside(aside: Aside, row: Row) -> Row:
     if (aside.foreign and IT in row) or (aside.needs_colour and not kinds & {"colour", "look", "scene"}):
         return ()
     only_a_name = [word.kind for word in aside.about] == ["scene"] and "scene_noun" not in kinds
+    if only_a_name and "save" in kinds:  # "Sunset is a dull name, call it Dusk"
+        return ()
+    if only_a_name and IT in row and kinds & {"delete", "remove"}:
+        return _in_place_of_it((*aside.about, Word("scene_noun")), row)
     if not aside.about or only_a_name:  # "I'm done with work" need not be about the scene
+        return row
+    if "motion" in kinds and all(word.kind in MOTION for word in aside.about):
         return row
     if IT not in row or Word("lights", "all") in row:  # "the RAM is fine, all red" may spare it
         return row if kinds & NAMES_OF_LIGHTS or aside.about == (LIGHTS,) else ()
     noisy = LIGHTS not in aside.about and any(is_machinery(word.value) for word in aside.about)
     if (noisy and kinds & {"off", "on", "turn_on"}) or (kinds & NAMES_OF_LIGHTS and "match" not in kinds):
         return ()  # "the fans are loud, turn them off"
-    return tuple(each for word in row for each in (aside.about if word == IT else (word,)))
+    return _in_place_of_it(aside.about, row)
+
+
+def _in_place_of_it(named: Row, row: Row) -> Row:
+    return tuple(each for word in row for each in (named if word == IT else (word,)))
 
 
 def _stands_alone(row: Row) -> bool:
@@ -72,11 +84,11 @@ def _stands_alone(row: Row) -> bool:
         for word in row
         if word.kind not in ("comma", "then") and (word.kind != "filler" or word.value == "please")
     ]
-    if len(words) == 1 and words[0].kind != "step" and words[0].value != "undo":
+    if len(words) == 1 and words[0].kind != "step" and words[0] not in (UNDO, STILL):
         return False
     return any(
         word.kind in ONLY_OF_LIGHT
-        or word in (LIGHTS, Word("lights", "all"), Word("command", "undo"), Word("off", "lights"))
+        or word in (LIGHTS, Word("lights", "all"), UNDO, Word("off", "lights"))
         or word.kind in ("save", "night_hours")
         or (word.value.startswith(("brightness", "saturation")) and not word.value.endswith("vague"))
         for word in words
@@ -122,7 +134,7 @@ def _if_harmless(kind: str, pieces: Phrase, known: Known, *, leads: bool) -> Asi
     if (about := _subject(words)) is None:
         return None
     if kind == "thing" and not about:  # "the pulsing is annoying"
-        about = tuple(word for word in words if word.kind in ("motion", "motion_noun", "effect_noun"))
+        about = tuple(word for word in words if word.kind in MOTION)
     return Aside(about=about, foreign=kind == "thing" and not about, needs_colour=names_a_colour)
 
 

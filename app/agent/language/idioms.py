@@ -1,5 +1,7 @@
 """Puts the many ways to say a thing into the few that the grammar knows."""
 
+from itertools import pairwise
+
 from app.agent.language.reading import Row
 from app.agent.language.vocabulary import Word
 
@@ -7,19 +9,21 @@ JOINS = ("and", "with", "comma", "then")
 SUBJECTS = ("zone", "key", "rest", "lights")
 TIMES = ("at", "from", "to", "between", "on", "for", "when", "time", "day", "runs", "name", "idle", "minutes")
 OBJECTS = ("zone", "lights", "hue", "motion_noun", "effect_noun", "gradient", "size")
+PAINTING = {"zone", "lights", "colour", "and", "to", "only", "hue"}
 UP, DOWN = Word("way", "any up"), Word("way", "any down")
+TONED_DOWN = Word("step", "brightness down vague")
 PHRASAL = {
     (Word("quality", "warmth up"), UP): Word("step", "warmth up vague"),
     (Word("quality", "warmth down unsure"), DOWN): Word("step", "warmth down vague"),
     (Word("quality", "speed down"), DOWN): Word("step", "speed down"),
     (Word("level", "speed"), UP): Word("step", "speed up"),
-    (Word("hue", "tone"), DOWN): Word("step", "brightness down vague"),
+    (Word("hue", "tone"), DOWN): TONED_DOWN,
     (Word("verb", "shut"), DOWN): Word("disable"),
     (Word("unwanted"), Word("on")): Word("off"),
     (Word("unwanted"), Word("turn_on")): Word("off"),
     (Word("verb", "dial"), Word("last", "back")): DOWN,
+    (Word("verb", "dial"), DOWN): DOWN,
 }
-ONE = Word("number", "1")
 HALF, MATCH, LIGHTS = Word("extreme", "half"), Word("match"), Word("lights", "lights")
 
 
@@ -29,8 +33,6 @@ def tidied(row: Row) -> Row:
     for word in _with_particles(row):
         if words and _adds_nothing(words[-1], word):
             words.pop()
-        if word == ONE and words and words[-1].kind in ("scene", "look"):  # "the sunset one"
-            word = Word("scene_noun")
         if word.kind in JOINS and (not words or words[-1].kind in JOINS):
             if words and word.kind == "then":
                 words[-1] = word
@@ -57,16 +59,21 @@ def _with_particles(row: Row) -> list[Word]:
     """Without courtesies, and with the two halves of "warm the colours up" as one word."""
     words: list[Word] = []
     for word in row:
-        if word.kind in ("filler", "ask", "can", "done"):
+        if word.kind in ("filler", "ask", "can", "done", "mend"):
             continue
         at = len(words) - 1
-        while at > 0 and words[at].kind in OBJECTS:
+        while at > 0 and (words[at].kind in OBJECTS or _is_dialled(words[at - 1], words[at])):
             at -= 1
         if words and (whole := PHRASAL.get((words[at], word))):
             words[at] = whole
         else:
             words.append(word)
     return words
+
+
+def _is_dialled(before: Word, word: Word) -> bool:
+    """As in "dial the red back" and "tone the red down"."""
+    return word.kind == "colour" and before in (Word("verb", "dial"), Word("hue", "tone"))
 
 
 def _adds_nothing(word: Word, following: Word) -> bool:
@@ -90,7 +97,19 @@ def in_plain_words(clause: Row) -> Row:
         return clause[:1]
     if clause.count(HALF) == 2 == kinds.count("colour"):  # "half pink, half blue"
         return tuple(word for word in clause if word != HALF)
+    if clause[0] == Word("is", "do") and "colour" in kinds and set(kinds[1:]) <= PAINTING:
+        return Word("verb"), *clause[1:]  # "do the RAM in red"
+    if shift := _more_or_less(clause):
+        return shift
+    if "side" in kinds:
+        return _from_side_to_side(clause)
     match kinds:
+        case ["it_is", "to", "quality", *_]:  # "its to bright"
+            return clause[0], Word("too"), *clause[2:]
+        case ["verb", "zone" | "lights", "too", "colour" | "light_colour"] if clause[0] == Word("verb"):
+            return *clause[:2], Word("to"), clause[-1]  # "set the RAM too blue"
+        case ["verb", "level"] | ["verb", "level", "size"] if clause[0].value == "crank":
+            return *clause, UP
         case ["verb", "zone" | "lights", "zone", "hue"] | ["verb", "zone" | "lights", "to", "zone", "hue"]:
             return clause[1], MATCH, clause[-2]  # "give the mouse the RAM's colour"
         case ["verb", "zone", "verb", "zone", "hue"] | ["zone", "verb", "zone", "hue"]:
@@ -104,9 +123,35 @@ def in_plain_words(clause: Row) -> Row:
     return clause
 
 
+def _more_or_less(clause: Row) -> Row:
+    """As in "turn down the blue" and "take some red out". Empty for any other clause."""
+    sizes = [word for word in clause if word.kind == "size"]
+    match [word for word in clause if word.kind != "size"]:
+        case [Word("way", way), Word("colour") as colour]:
+            more = "up" in way
+        case [Word("verb", "change"), Word("way", way), Word("colour") as colour]:
+            more = "up" in way
+        case [Word("verb", "loose" | "dial"), Word("colour") as colour, Word("out")]:
+            more = False
+        case [first, Word("colour") as colour] if first == TONED_DOWN:
+            more = False
+        case _:
+            return ()
+    return *sizes, Word("more" if more else "less"), colour
+
+
+def _from_side_to_side(clause: Row) -> Row:
+    """As in "blue on the left and red on the right"."""
+    sides = [word.value for word in clause if word.kind == "side"]
+    follow_colours = all(before.kind == "colour" for before, word in pairwise(clause) if word.kind == "side")
+    if len(set(sides)) != 2 or len(sides) != 2 or not follow_colours or clause[0].kind == "side":
+        return clause
+    return *(word for word in clause if word.kind != "side"), Word("across", sides[1])
+
+
 def _bare_match(clause: Row) -> Row:
     """Without the last word of "whatever the GPU is", or the "colour" of "sync the RAM's colour with"."""
-    clause = clause[:-1] if clause[-1].kind == "is" else clause
+    clause = clause[:-1] if clause[-1].kind in ("is", "has") else clause
     return tuple(
         word
         for before, word in zip((None, *clause), clause, strict=False)

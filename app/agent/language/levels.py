@@ -147,7 +147,7 @@ def _number(phrases: Phrases, subject: Subject, *, has_noun: bool, direction: Di
     if not number.endswith("%"):
         if name == "at_number" and (direction or not has_noun) and abs(int(number)) <= 24:
             raise Unclear("Give a time with am or pm, or a level with %.")
-        of_the_lights = direction or (subject.said and (subject.whole or name == "to_number"))
+        of_the_lights = direction or (subject.said and (subject.whole or subject.lights or name != "number"))
         if not (has_noun or (of_the_lights and abs(int(number)) > 11)):
             raise Unclear(f"Say what {number} is, as in brightness 50%.")
     return number

@@ -65,6 +65,10 @@ def _minutes(match: re.Match[str]) -> Word:
     return Word("minutes", str(float(match[1]) * {"s": 1 / 60, "m": 1, "h": 60}[match[2][0].lower()]))
 
 
+def _key_range(match: re.Match[str]) -> Word:
+    return Word("key_range", f"{match[1]}-{match[2]}".lower())
+
+
 def _number(match: re.Match[str]) -> Word:
     return Word("number", match[1] + ("%" if match[2] else ""))
 
@@ -74,7 +78,8 @@ _READERS: dict[str, Callable[[re.Match[str]], Word]] = {
     CLOCK: _twelve_hours,
     r"([01]?[0-9]|2[0-4]):([0-5][0-9])": _twenty_four_hours,
     r"([0-9]{1,4}(?:\.[0-9]+)?) ?(min(?:ute)?s?|m|hours?|hrs?|h|sec(?:ond)?s?)": _minutes,
-    r"f[0-9]{1,2}-f[0-9]{1,2}": lambda match: Word("key_range", match[0].lower()),
+    r"(f[0-9]{1,2}) ?(?:-|to|through) ?(f[0-9]{1,2})(?: keys)?": _key_range,
+    r"keys ([0-9a-z])-([0-9a-z])": _key_range,
     r"((?:(?<![\w.])[+-])?[0-9]{1,3})( ?(?:%|per ?cent|pct))?": _number,
 }
 READERS = [(re.compile(f"(?:{pattern}){ENDS}", re.I | re.A), read) for pattern, read in _READERS.items()]

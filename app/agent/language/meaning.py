@@ -8,6 +8,7 @@ from app.agent.language.grammar import Phrases, parse, values
 from app.agent.language.idioms import in_plain_words
 from app.agent.language.known import Known
 from app.agent.language.levels import COMPLAINTS, COOLER, DIRECTIONS, level_wish, size_of
+from app.agent.language.questions import question_about
 from app.agent.language.reading import Row
 from app.agent.language.subject import Subject, subject_of
 from app.agent.language.timing import is_timed, timed_wishes
@@ -124,7 +125,7 @@ def _question(row: Row) -> Wish:
             raise Unclear
         if not said and topic not in (Topic.SCENE, Topic.RULES) and not values(row, "level"):
             raise Unclear
-    return wish.Question(topic, Target(Scope.THESE, names) if names else ALL)
+    return question_about(topic, row)
 
 
 def _timed(phrases: Phrases, subject: Subject, verbs: set[str], known: Known) -> list[Wish]:
@@ -144,7 +145,7 @@ def _library(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
     """Saving, renaming and deleting."""
     found: Wish
     if row := phrases.take("save"):
-        phrases.drop("save_it")
+        phrases.drop("save_it", "with_this")
         found = wish.SaveScene(_new_name(row))
     elif row := phrases.take("rename"):
         if len(row) > 4 and row[2].kind != "scene_noun":
@@ -190,7 +191,7 @@ def _command(phrases: Phrases, subject: Subject, verbs: set[str]) -> list[Wish]:
         subject.must_be_whole(f"Following the {source}")
         if verbs & {"change", "swap"} and not (subject.said or phrases.drop("scene_noun")):
             raise Unclear(f"Holdlight can follow the {source}, but not change it.")
-        phrases.drop("scene_noun", "mood_noun", "again")
+        phrases.drop("scene_noun", "mood_noun", "again", "on", "turn_on")
         return [wish.Do(Action(source))]
     if "keys" in phrases or not (command := phrases.value("command")):
         return []
@@ -273,7 +274,8 @@ def _lighting(
         raise Unclear
     unnamed_level = "level" not in phrases
     halved = unnamed_level and (Word("extreme", "half"),) in phrases.left.get("extreme", ())
-    level = level_wish(phrases, replace(subject, pc=False, machinery=False) if motion else subject)
+    of_light = motion or isinstance(shown, wish.Paint)  # "fans white at 70%" is not about their speed
+    level = level_wish(phrases, replace(subject, pc=False, machinery=False) if of_light else subject)
     if motion and unnamed_level and isinstance(level, wish.SetLevel | wish.SetSpeed):
         raise Unclear("Say whether that is the brightness or the speed.")
     if isinstance(shown, wish.Look) and isinstance(level, wish.StepSpeed) and not (motion or shown.motion):

@@ -20,7 +20,8 @@ def loose_question(text: str, known: Known) -> Question | None:
         return None
     openers = {word.kind for word in aside_words().starting(pieces)[1]}
     second_clause = any(mark in MARKS and verb in listed("commanding") for mark, verb in pairwise(pieces))
-    is_terse = pieces[1:] == ("?",) and pieces[0] in listed("only_of_lighting")  # "brightness?"
+    # "RAM brightness?"
+    is_terse = len(pieces) in (2, 3) and pieces[-1] == "?" and pieces[-2] in listed("only_of_lighting")
     if second_clause or not (is_terse or openers & {"question", "how_to"}):
         return None
     words = skimmed(" ".join(pieces), known)
@@ -28,10 +29,16 @@ def loose_question(text: str, known: Known) -> Question | None:
         return None
     if "how_to" in openers:
         return Question(Topic.HELP)
+    return question_about(Topic.WHY if pieces[0] in ("why", "whys") else topic, words)
+
+
+def question_about(topic: Topic, words: Row) -> Question:
+    """Of the zones or the scene that these words name."""
     names = tuple(dict.fromkeys(word.value for word in words if word.kind in ("zone", "appliance")))
-    return Question(
-        Topic.WHY if pieces[0] in ("why", "whys") else topic, Target(Scope.THESE, names) if names else ALL
-    )
+    scenes = [word.value for word in words if word.kind == "scene"]
+    if scenes and not names and topic in (Topic.SCENE, Topic.COLOUR):
+        return Question(Topic.SCENE, scene=scenes[0])
+    return Question(topic, Target(Scope.THESE, names) if names else ALL)
 
 
 def _topic(pieces: set[str], words: Row) -> Topic | None:

@@ -17,6 +17,7 @@ from app.agent.language.vocabulary import (
     common_spellings,
     listed,
     names_of,
+    phrase_of,
     plain,
     word_lists,
 )
@@ -41,12 +42,15 @@ IS_AS_S = re.compile(
     re.IGNORECASE,
 )
 KEY_CLUSTER = re.compile(r"\b(qwer|esdf|asdf|ijkl|hjkl|zqsd|zxcv)\b(?: keys)?", re.IGNORECASE)
+KEYS_FIRST = re.compile(r"\b(?:number )?keys ([0-9a-z]) ?(?:-|to|through) ?([0-9a-z])\b", re.IGNORECASE)
+KEYS_LAST = re.compile(r"\b([0-9a-z]) ?(?:-|to|through) ?([0-9a-z]) keys\b", re.IGNORECASE)
 Row = tuple[Word, ...]
 
 
 def undecorated(text: str) -> str:
-    """With no emoticons, commas for dashes and brackets, and "QWER" spelt out."""
+    """With no emoticons, commas for dashes and brackets, "QWER" spelt out, and "keys 1-5" for a range."""
     text = KEY_CLUSTER.sub(lambda match: f"{' '.join(match[1])} keys", text)
+    text = KEYS_LAST.sub(r"keys \1-\2", KEYS_FIRST.sub(r"keys \1-\2", text))
     return BRACKETED.sub(r", \1,", DASH.sub(", ", DECORATION.sub(" ", text))).strip()
 
 
@@ -80,7 +84,8 @@ def _spellings(text: str, known: Known) -> list[str]:
     """The text as typed if all its words are known, or else each way to mend those that are not."""
     names = names_of(known)
 
-    def is_known(word: str) -> bool:
+    def is_known(typed: str) -> bool:
+        word = plain(typed)
         return word in common_spellings() or word in names.spellings or word in word_lists()["numbers"]
 
     typed = _Reader(text, known)
@@ -100,9 +105,13 @@ def _spellings(text: str, known: Known) -> list[str]:
 
 
 def _shade_of(name: str, family: str) -> str | None:
-    """One colour in two words: "crimson red"."""
-    colour = None if led_colour(name + family) else led_colour(name)
-    return colour if colour and colour_word(colour).split()[-1] == family else None
+    """One colour in two words: "crimson red" and "rose gold", but not "orange red"."""
+    if not (colour := led_colour(name)):
+        return None
+    own_family = colour_word(colour).split()[-1]
+    if joined := led_colour(name + family):
+        return None if name == own_family else joined
+    return colour if own_family == family else None
 
 
 class _Reader:
@@ -152,6 +161,8 @@ class _Reader:
         rest = self.pieces[at:]
         if self._is_a_listed_key(at, row):
             return [(Word("key", rest[0]), at + 1 + (rest[1:2] == ("keys",)))]
+        if one_more := self._one_more_of_a_kind(rest, row):
+            return [(one_more, at + 1)]
         found = [common().starting(rest), self._colour(rest), self._figures(at)]
         longest = max(length for length, _ in found)
         meanings = [(word, at + length) for length, words in found if length == longest for word in words]
@@ -160,7 +171,27 @@ class _Reader:
         if loose_length > max(longest, own_length):
             return [(word, at + loose_length) for word in loose]
         hidden = own_length > longest and any(word.kind != "effect" for word in own)  # not by "rainbow wave"
-        return [*(() if hidden else meanings), *((word, at + own_length) for word in own)]
+        meanings = [*(() if hidden else meanings), *((word, at + own_length) for word in own)]
+        return meanings or self._key_among_keys(at)
+
+    def _one_more_of_a_kind(self, rest: tuple[str, ...], row: Row) -> Word | None:
+        """The "3" of "RAM 1 and 3", and the "one" of "the Ocean one"."""
+        if rest[0] == "one" and row and row[-1].kind in ("scene", "look", "state"):  # "work" is both
+            return Word("scene_noun")
+        if len(row) < 2 or row[-2].kind != "zone" or row[-1].kind not in ("and", "comma"):
+            return None
+        kind, _, number = row[-2].value.rpartition(" ")
+        is_listed = number.isdigit() and rest[0].isdigit() and rest[1:2] != ("%",)
+        name = f"{kind} {rest[0]}"
+        return Word("zone", name) if is_listed and self._names.loose.kinds(phrase_of(name)) else None
+
+    def _key_among_keys(self, at: int) -> list[tuple[Word, int]]:
+        """A word such as "enter" is a key if the sentence names another."""
+        if self.pieces[at] not in self._keys:
+            return []
+        names = (self._names.whole.starting(self.pieces[start:])[1] for start in range(len(self.pieces)))
+        has_another = any(word.kind == "key" for words in names for word in words)
+        return [(Word("key", self.pieces[at]), at + 1)] if has_another else []
 
     def _is_a_listed_key(self, at: int, row: Row) -> bool:
         """As in "the Q and E keys" or "Q W E R"."""
@@ -174,7 +205,9 @@ class _Reader:
         letters = sum(piece.isalpha() and len(piece) == 1 for piece in listing)
         is_named = rest[len(listing) :][:1] == ("keys",) and len(listing) > 1
         return (
-            is_named or letters > 2 or (follows_one and letters > 0 and (len(listing) > 1 or rest[0] != "a"))
+            is_named
+            or letters > 2
+            or (follows_one and letters > 0 and (len(listing) > 1 or rest[0] not in ("a", "n")))
         )
 
     def _colour(self, rest: tuple[str, ...]) -> tuple[int, list[Word]]:

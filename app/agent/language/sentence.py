@@ -59,9 +59,11 @@ class _Divider:
         if "stop" in kinds:
             self.reason = self.reason or "I follow only plain requests: no denial, condition, past or future."
             return []
-        if _wants_a_thing(row) or _only_reacts(row):
+        if _wants_a_thing(row) or _only_reacts(row) or _places_a_part(row):
             return []
         readings = self._divided(_with_exceptions(with_hours(tidied(row))))
+        if "mend" in kinds:  # "too bright, fix it", but not "red RAM, fix it"
+            readings = [reading for reading in readings if all(clause.complaint for clause in reading[1])]
         asks = "ask" in kinds or ("can" in kinds and Word("verb", "loose") not in row)
         queries = Word("then", "?") in row and Word("filler", "please") not in row
         if not asks and (queries or bool(kinds & {"done", "can"})):  # "red?", "the lights turned red"
@@ -110,6 +112,12 @@ def _only_reacts(row: Row) -> bool:
     kinds = {word.kind for word in row}
     asks = kinds & {"verb", "ask", "to"} or Word("filler", "please") in row
     return Word("filler", "reaction") in row and "colour" in kinds and not asks
+
+
+def _places_a_part(row: Row) -> bool:
+    """In "the strip on the cooler red", no strip is to be turned on."""
+    kinds = [word.kind for word in row]
+    return any(kinds[at : at + 4] == ["zone", "on", "filler", "zone"] for at in range(len(kinds)))
 
 
 def _wants_a_thing(row: Row) -> bool:
@@ -226,6 +234,8 @@ def _answers(each: Wish, complaint: Wish) -> bool:
         return False
     if isinstance(each, wish.StepLevel) and isinstance(complaint, wish.StepLevel):
         return (each.level, each.up) == (complaint.level, complaint.up)
+    if isinstance(complaint, wish.StepSpeed):  # no colour mends "too fast"
+        return isinstance(each, (wish.Switch, wish.Do, *MOVING))
     return isinstance(each, wish.Switch | wish.Do) or _aspect(each) in ("colours", _aspect(complaint))
 
 

@@ -24,11 +24,13 @@ WEEK, HALF_A_DAY = 7, 12
 SPANS = ("to", "until", "and")
 HALVES = {"am": 12, "pm": 4}  # the first hour that is after noon: "every night at 1" is not
 DAYTIME = time(6), time(17)
+WORK_BEGINS, WORK_ENDS, WEEKDAYS = range(7, 11), range(4, 7), set("01234")
 
 
 def with_hours(row: Row) -> Row:
     """A bare number is an hour in "from midnight to 7" and "every evening at 8"."""
     half = next((word.value[-2:] for word in row if word.kind == "day" and word.value[-2:] in HALVES), "")
+    row = _with_a_days_hours(row)
     kinds = ["", "", *(word.kind for word in row), "", ""]
     words = list(row)
     for at, word in enumerate(row):
@@ -42,6 +44,29 @@ def with_hours(row: Row) -> Row:
             hour = int(word.value[:2]) % HALF_A_DAY
             words[at] = Word("time", f"{hour + HALF_A_DAY * (hour >= HALVES[half]):02}{word.value[2:5]}")
     return tuple(words)
+
+
+def _with_a_days_hours(row: Row) -> Row:
+    """As in "weekdays 8-18". A working day is the one span whose morning and evening go without saying."""
+    days = "".join(word.value.split()[0] for word in row if word.kind == "day")
+    is_dark = any(word.kind in ("off", "out") for word in row)  # which may well be for the night
+    for at in range(len(row) - 2 if days else 0):
+        first, link, last = row[at : at + 3]
+        if link.kind in SPANS and all(
+            each.kind == "number" and each.value.isdigit() for each in (first, last)
+        ):
+            start, end = int(first.value), int(last.value)
+            if start in WORK_BEGINS and end in WORK_ENDS and set(days) <= WEEKDAYS and not is_dark:
+                end += HALF_A_DAY
+            if start < end and HALF_A_DAY < end < 24:
+                return (
+                    *row[:at],
+                    Word("time", f"{start:02}:00"),
+                    link,
+                    Word("time", f"{end}:00"),
+                    *row[at + 3 :],
+                )
+    return row
 
 
 def is_timed(phrases: Phrases) -> bool:
@@ -127,7 +152,7 @@ def _hours(row: Row) -> tuple[time | None, time | None]:
 
 def _days(row: Row) -> tuple[int, ...]:
     days: list[int] = []
-    if any(day.endswith("once") for day in values(row, "day")) and not values(row, "to"):
+    if len(typed := values(row, "day")) == 1 and typed[0].endswith("once"):
         raise Unclear('A rule comes back every week. For that, say "on Mondays".')
     for before, word in zip((None, *row), row, strict=False):
         if word.kind != "day":

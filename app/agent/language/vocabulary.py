@@ -192,7 +192,8 @@ def _add_zones(names: Names, zones: Iterable[str]) -> None:
         for start, length in product(range(len(words)), range(1, LONGEST_PART_OF_NAME + 1)):
             part = " ".join(words[start : start + length])
             if sum(map(str.isalpha, part)) > 1 or part == zone:
-                names.loose.add(phrase_of(part), Word("zone", part))
+                kind = "appliance" if part != zone and part in listed("appliances") else "zone"
+                names.loose.add(phrase_of(part), Word(kind, part))
 
 
 def _add_other_ways(names: Names, everyday: Iterable[str]) -> None:
@@ -210,7 +211,7 @@ def _add_other_ways(names: Names, everyday: Iterable[str]) -> None:
         ways = _expanded(f"{thing}, {thing}s, {_ways_to_say(thing)}") if thing and detail.isalpha() else ()
         for way in filter(None, ways):
             said = " ".join(way)
-            for phrase in _expanded(f"({said}|{said}s) {detail}, {detail} (on|of) (the|my) {said}"):
+            for phrase in _expanded(f"({said}|{said}s) {detail}, {detail} (on|of|around) [the|my] {said}"):
                 if not names.loose.kinds(phrase):
                     names.loose.add(phrase, Word("zone", name))
 
@@ -227,8 +228,9 @@ def _add_keys(names: Names, keys: tuple[str, ...]) -> None:
         for phrase in _expanded(templates) if name in offered else ():
             names.whole.add(phrase, Word("key", name))
     for name in (*sorted(offered), *OTHER_NAMES):
-        if name in offered or OTHER_NAMES[name] in offered:
-            phrase, word = phrase_of(name), Word("key", name)
+        phrase, word = phrase_of(name), Word("key", name)
+        # The apostrophe's name is no word, which would leave it the bare "keys".
+        if phrase and (name in offered or OTHER_NAMES[name] in offered):
             for noun in ("key", "keys", "button"):
                 if f"{name} {noun}" in offered:
                     continue  # twice would be two readings

@@ -272,6 +272,7 @@ class Action(StrEnum):
     PREVIOUS_SCENE = auto()
     WALLPAPER = auto()  # take the wallpaper's colours, and follow it
     ACCENT = auto()  # the same for the desktop's accent colour
+    STOP_FOLLOWING = auto()  # keep the colours that either has given
     NOT_NOW = auto()  # set aside the rule that is in force
 
 
@@ -299,6 +300,7 @@ class Question(Struct, frozen=True):
 
     topic: Topic
     target: Target = ALL
+    scene: str = ""  # one that was asked about by name
 
 
 Aimed = (

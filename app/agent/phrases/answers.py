@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from app.agent.language.wishes import Topic
+from app.agent.language.wishes import Question, Topic
 from app.agent.looks import is_dark, levels_of, pieces_of, was_read
 from app.agent.text import listed
 from app.agent.tools.trace import answerable, unconfirmed
@@ -12,6 +12,7 @@ from app.agent.verify.phrasing import Areas, in_force, says, why_not
 from app.lighting.refs import Ref
 from app.lighting.remedies import remedy_for
 from app.lighting.report import Report, State, ZoneReport, counted
+from app.lighting.wording import colour_word, joined
 from app.service.replies import Situation
 
 MOST_LISTED = 20
@@ -21,9 +22,19 @@ HELP = (
 )
 
 
-def answer(topic: Topic, refs: Sequence[Ref], situation: Situation) -> str:
+def answer(question: Question, refs: Sequence[Ref], situation: Situation) -> str:
     """No `refs` mean the whole PC."""
-    return " ".join(filter(None, _sentences(topic, refs, situation)))
+    asked_about = _what_it_holds(question.scene, situation) if question.scene else ""
+    return " ".join(filter(None, [asked_about, *_sentences(question.topic, refs, situation)]))
+
+
+def _what_it_holds(name: str, situation: Situation) -> str:
+    scene = situation.scenes.named(name).scene
+    if scene.follows:
+        return f"“{name}” follows the {scene.follows.subject}."
+    colours = joined(dict.fromkeys(map(colour_word, scene.palette))) if scene.power else "off"
+    own = f"has own choices for {counted(len(scene.zones), 'zone')}" if scene.zones else ""
+    return f"“{name}” {', and '.join(filter(None, [colours and f'is {colours}', own])) or 'has no colours'}."
 
 
 def _sentences(topic: Topic, refs: Sequence[Ref], situation: Situation) -> list[str]:

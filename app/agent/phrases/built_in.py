@@ -58,7 +58,7 @@ class BuiltIn:
             return self.untouched(Verdict.FAILED, remedy(self._trace))
         else:
             turn = self.untouched(Verdict.NO_CHANGE, "" if questions else "Nothing changed.")
-        answers = (answer(each.topic, plan.refs(each.target), self._trace.situation) for each in questions)
+        answers = (answer(each, plan.refs(each.target), self._trace.situation) for each in questions)
         return replace(turn, reply=" ".join(filter(None, (turn.reply, *plan.remarks, *answers))))
 
     async def undo(self, reversal: Reversal | None) -> Turn:

@@ -14,6 +14,7 @@ from app.agent.tools import definitions as tools
 from app.agent.tools.definitions import Claim, SetLighting
 from app.agent.tools.naming import unused
 from app.errors import BadInput
+from app.lighting.change import Change
 from app.lighting.hours import DAYS
 from app.lighting.scene import Feed, checked_name
 from app.lighting.wording import colour_word
@@ -165,10 +166,21 @@ def _do(plan: Plan, action: Action) -> None:
         case Action.ACCENT:
             plan.use(tools.UseScene(Feed.ACCENT))
             plan.touch([])
+        case Action.STOP_FOLLOWING:
+            _stop_following(plan)
         case Action.NOT_NOW:
             plan.send(requests.NotNow())
         case _:
             assert_never(action)
+
+
+def _stop_following(plan: Plan) -> None:
+    report = plan.report
+    if not report.shown.follows:
+        plan.remarks.append("The colours follow neither the wallpaper nor the accent colour.")
+        return
+    change = Change.to_stop_following(report.shown, report.scene)
+    plan.send(requests.Apply(change, author=AUTHOR, hints=False))
 
 
 def _night(wish: wishes.NightHours | wishes.DimAtNight, enabled: bool) -> dict[str, object]:

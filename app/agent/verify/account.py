@@ -198,6 +198,8 @@ def _source(trace: Trace) -> list[str]:
     report, shown = trace.report, trace.report.shown
     applied = (each for each in trace.done if isinstance(each, requests.Apply))
     chosen = any(each.scene or each.scene_step or each.wallpaper for each in applied)
+    if (followed := trace.before.shown.follows) and not (chosen or trace.altered or shown.follows):
+        return [f"The colours no longer follow the {followed.subject}."] if trace.revisions else []
     if not chosen or trace.failures or trace.left.shown.name != shown.name or report.active is None:
         return []
     if shown.follows and shown.name.casefold() == shown.follows:

@@ -63,5 +63,4 @@ class Pictures(QWidget):
         if follow:
             self._actions.run(begin(), "picture")
         else:
-            shown, power = report.shown, report.scene.power  # a rule's darkness is not the owner's
-            self._actions.change(Change(colours=shown.palette, shares=shown.shares, power=power))
+            self._actions.change(Change.to_stop_following(report.shown, report.scene))
