@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from app.desktop.power import PowerEvent, clock, watch_power
-from tests.support.desktop import background, emit, fake_logind, on_bus
+from tests.support.desktop import MANAGER, background, emit, fake_logind, on_bus
 from tests.support.system import until
 
 SLEEP, WAKE, LOCK, UNLOCK = PowerEvent
@@ -89,6 +89,17 @@ async def test_a_lock_seen_twice_comes_once_and_other_sessions_do_not_count(bus)
         await logind.unlock()
         await until(lambda: UNLOCK in events)
         assert events == [WAKE, LOCK, UNLOCK]
+
+
+async def test_another_login_does_not_end_a_lock_that_only_the_screen_saver_told(bus):
+    saver = ("/org/xfce/ScreenSaver", "org.xfce.ScreenSaver", "ActiveChanged", "b")
+    async with fake_logind() as logind, on_bus(saver[1]) as xfce, watching() as (events, _):
+        await emit(xfce, *saver, True)
+        await until(lambda: events == [LOCK])
+        await emit(logind.bus, *MANAGER, "SessionNew", "so", "7", "/org/freedesktop/login1/session/cron")
+        await logind.wake()
+        await until(lambda: WAKE in events)
+        assert events == [LOCK, WAKE]
 
 
 async def test_with_no_bus_the_clock_sees_wake_and_lock_is_not_live(slept):

@@ -20,6 +20,7 @@ class _Logind:
         self._announcer = announcer
         self._inhibitor: int | None = None
         self._session = ""
+        self._hinted = False
 
     async def listen(self, bus: Bus) -> None:
         next_signal = await bus.signals(
@@ -42,7 +43,7 @@ class _Logind:
                 elif signal.member != "PropertiesChanged" or not self._session:
                     await self._find_session(bus)
                 elif signal.path == self._session and "LockedHint" in signal.body[1]:
-                    await self._announcer.locked(signal.body[1]["LockedHint"].value)
+                    await self._hear_hint(signal.body[1]["LockedHint"].value)
         finally:
             self._let_sleep()
 
@@ -88,4 +89,10 @@ class _Logind:
             )
         else:
             self._announcer.lock_status(NAME, live=True, detail="logind, if the screen locker tells it")
+            await self._hear_hint(locked)
+
+    async def _hear_hint(self, locked: bool) -> None:
+        """Only a change is news: under a locker that does not tell logind, the hint stays false."""
+        if locked != self._hinted:
+            self._hinted = locked
             await self._announcer.locked(locked)
