@@ -52,6 +52,8 @@ async def test_the_login_entry_really_runs_from_an_awkward_folder(home, program)
         ("X-GNOME-Autostart-enabled=false", "switched off"),
         ("Exec=/moved/holdlight", "/moved/holdlight, which is gone"),
         ('Exec="unclosed', "cannot be read"),
+        ("  Hidden=true", "switched off"),
+        ("Stray\n  Hidden=true", "switched off"),
     ],
 )
 def test_an_entry_that_would_not_run_says_why_and_enabling_mends_it(home, program, addition, problem):
