@@ -22,16 +22,16 @@ Unsigned = Annotated[int, Meta(ge=0, le=0xFFFFFFFF)]
 class _Mode(Struct):
     name: str = ""
     flags: Unsigned = 0
-    speed_min: int = 0
-    speed_max: int = 0
-    brightness_min: int = 0
-    brightness_max: int = 0
-    colors_min: int = 0
-    colors_max: int = 0
-    speed: int = 0
-    brightness: int = 0
-    direction: int = 0
-    color_mode: int = 0
+    speed_min: Unsigned = 0
+    speed_max: Unsigned = 0
+    brightness_min: Unsigned = 0
+    brightness_max: Unsigned = 0
+    colors_min: Unsigned = 0
+    colors_max: Unsigned = 0
+    speed: Unsigned = 0
+    brightness: Unsigned = 0
+    direction: Unsigned = 0
+    color_mode: Unsigned = 0
     colors: tuple[Unsigned, ...] = ()
 
 

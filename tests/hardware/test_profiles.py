@@ -85,6 +85,8 @@ def test_a_profile_saved_again_by_an_editor_is_the_same(encoding):
         (as_json(controllers=[STICK])[:-9], "damaged.*truncated"),
         (as_json(controllers=[STICK | {"colors": [-1]}]), r"controllers\[0\].colors\[0\]"),
         (as_json(controllers=[STICK | {"colors": [1]}]), "more LEDs than it has colours"),
+        (as_json(controllers=[STICK | {"modes": [{"brightness": 1 << 32}]}]), r"modes\[0\].brightness"),
+        (as_json(controllers=[STICK | {"modes": [{"color_mode": -1}]}]), r"modes\[0\].color_mode"),
         (as_json(plugins={}), "no devices"),
         (as_json(base_color=0x0080FF), "#ff8000"),
         (as_json(profile_version=7), "newer"),
