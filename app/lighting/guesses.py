@@ -1,6 +1,5 @@
 """A first place for each zone, from its device's kind, its names and its number of LEDs."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
@@ -13,6 +12,7 @@ from app.lighting.counting import FAN_PRESETS
 from app.lighting.places import MOST_FANS, SIDE, Place
 from app.lighting.refs import Ref
 from app.lighting.rig import Rig, ZoneFacts
+from app.lighting.select import words_in
 
 
 class Shape(Struct, frozen=True, omit_defaults=True):
@@ -41,15 +41,16 @@ class Spot(Enum):
 FRONT, TOP = Place((86, 19), (86, 70), fans=3), Place((25, 11.5), (73, 11.5), fans=3)
 REAR, FLOOR = Place((15.5, 23), (15.5, 38), fans=1), Place((29, 65.5), (68, 65.5), fans=3)
 CORNERS = (Place((15.5, 4), (15.5, 19), fans=1), Place((86, 3.5), (86, 18.5), fans=1))
+SIDES = {
+    "bottom": Place((10, 73.4), (93, 73.4)),
+    "top": Place((10, 2.2), (93, 2.2)),
+    "front": Place((96.2, 5), (96.2, 71)),
+    "rear": Place((6.6, 5), (6.6, 71)),
+}
 # Each kind of thing takes its places in turn. A place for fans is a bay, which short chains share.
 PLACES = {
     Spot.FANS: (FRONT, TOP, FLOOR, REAR, *CORNERS, Place((15.5, 58), (15.5, 72), fans=1)),
-    Spot.STRIP: (
-        Place((10, 73.4), (93, 73.4)),
-        Place((10, 2.2), (93, 2.2)),
-        Place((96.2, 5), (96.2, 71)),
-        Place((6.6, 5), (6.6, 71)),
-    ),
+    Spot.STRIP: tuple(SIDES.values()),
     Spot.RAM: tuple(Place((x, 25), (x, 45)) for x in (54, 57.5, 61, 64.5, 68, 71.5, 50.5, 47.5)),
     Spot.GPU: tuple(Place((17, y), (58, y)) for y in (51.5, 55.5, 53.5)),
     Spot.PUMP: (Place((38, 26), (38, 44), fans=1), Place((38, 29), (38, 41), fans=1)),
@@ -80,6 +81,7 @@ BY_KIND = {
 TYPED_ON = {"keyboard", "keypad", "laptop"}
 INSIDE = {*BY_KIND, "cooler"} - {"mouse", "mousemat"}
 BAYS = {"front": FRONT, "top": TOP, "radiator": TOP, "rear": REAR, "back": REAR, "bottom": FLOOR}
+NAMED_SIDES = SIDES | {"back": SIDES["rear"]}
 FEWEST_ON_A_FAN = 8  # a hub's channel with fewer has one LED for each fan
 ASIDE = 2  # how far things step aside each time that their places run out
 
@@ -91,23 +93,33 @@ class _Chain(NamedTuple):
     empty: bool
 
 
+class _Strip(NamedTuple):
+    ref: Ref
+    side: Place | None  # that its name gives
+    empty: bool
+
+
 def guess_places(rig: Rig, shapes: Mapping[Ref, Shape]) -> dict[Ref, Place]:
     """In the rig's order, so that a new device moves nothing else. An empty zone takes up no room."""
     taken: Counter[Spot] = Counter()
-    places, chains = {}, []
+    places, chains, strips = {}, [], []
     for ref in rig.refs():
         device, facts, shape = rig.devices[ref.device], rig.facts(ref), shapes.get(ref, Shape())
-        words = set(re.findall(r"[a-z]+", f"{facts.name or ref.zone} {facts.group}".casefold()))
+        words = words_in(f"{facts.name or ref.zone} {facts.group}")
         spot = _spot(device.openrgb.kind, words, facts, shape)
         if spot is Spot.FANS:
             bay = next((BAYS[word] for word in BAYS if word in words), None)
             chains.append(_Chain(ref, _likely_fans(facts, shape), bay, empty=not shape.leds))
             continue
+        if spot is Spot.STRIP:
+            side = next((NAMED_SIDES[word] for word in NAMED_SIDES if word in words), None)
+            strips.append(_Strip(ref, side, empty=not shape.leds))
+            continue
         laps, turn = divmod(taken[spot], len(PLACES[spot]))
         places[ref] = _stepped_aside(PLACES[spot][turn], laps * ASIDE)
         if shape.leds:
             taken[spot] += 1
-    return places | _in_bays(chains)
+    return places | _in_bays(chains) | _along_sides(strips)
 
 
 def _spot(kind: str, words: set[str], facts: ZoneFacts, shape: Shape) -> Spot:
@@ -160,6 +172,18 @@ def _in_bays(chains: Sequence[_Chain]) -> dict[Ref, Place]:
         places[chain.ref] = Place(bay.at(first / bay.fans), bay.at((first + room) / bay.fans), chain.fans)
         if not chain.empty:
             free[bay] -= room
+    return places
+
+
+def _along_sides(strips: Sequence[_Strip]) -> dict[Ref, Place]:
+    """Strips whose names give a side go first, and the others take the emptiest."""
+    taken = dict.fromkeys(PLACES[Spot.STRIP], 0)
+    places = {}
+    for strip in sorted(strips, key=lambda strip: strip.side is None):
+        side = strip.side or min(taken, key=taken.__getitem__)
+        places[strip.ref] = _stepped_aside(side, taken[side] * ASIDE)
+        if not strip.empty:
+            taken[side] += 1
     return places
 
 

@@ -1,6 +1,6 @@
 """Guessed places leave each light of a real rig in view."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 from math import dist
 
 import pytest
@@ -56,3 +56,16 @@ def test_any_number_of_zones_stays_in_the_picture():
     for kind in ("strip", "keyboard", "mouse", "light", "ram", "cooler"):
         for place in guessed(**{kind: many}).values():
             assert all(0 <= coordinate <= 100 for coordinate in (*place.start, *place.end))
+
+
+@pytest.mark.parametrize("names", list(permutations(["Top strip", "Front strip", "Rear strip", "Shelf"])))
+def test_a_strip_lies_along_the_side_that_its_name_gives(names):
+    places = guessed(strip={name: Shape(30, header=True) for name in names})
+    middles = {name: place.at(0.5) for name, place in places.items()}
+    assert middles["Top strip"][1] < 10 and middles["Shelf"][1] > 70
+    assert middles["Rear strip"][0] < 10 and middles["Front strip"][0] > 90
+
+
+def test_two_strips_on_one_side_lie_next_to_each_other():
+    one, other = guessed(strip={"Top 1": Shape(30), "Top 2": Shape(30)}).values()
+    assert one.start[1] < other.start[1] < 10
