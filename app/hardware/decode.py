@@ -15,6 +15,7 @@ from openrgb.utils import ZoneData, ZoneType
 from app.hardware.packets import ProtocolError, pack_text
 from app.lighting.device import KINDS, Device, Mode, Zone, to_text
 from app.lighting.keys import key_name
+from app.lighting.places import Matrix
 
 EFFECTS_ONLY = 1
 CONFIGURABLE_SIZE = 2
@@ -206,7 +207,7 @@ def _slots(size: int, flags: int) -> int:
     return min(size, 1) if flags & EFFECTS_ONLY else size
 
 
-def _matrix(reader: Reader) -> tuple[tuple[int | None, ...], ...]:
+def _matrix(reader: Reader) -> Matrix:
     if not reader.count():
         return ()
     height, width = reader.unpack("<II")

@@ -9,7 +9,6 @@ from app.colour.typed import parse_colour
 from app.errors import BadInput
 from app.lighting.choice import (
     FOLLOW,
-    Choice,
     Effect,
     Pinned,
     Shows,
@@ -18,6 +17,7 @@ from app.lighting.choice import (
     own_colours,
     tint_of,
     with_colours,
+    without_followers,
 )
 from app.lighting.keys import keys_named
 from app.lighting.levels import PERCENT, Level
@@ -96,7 +96,7 @@ def _keys_changed(
         if colours and not scene.in_force(ref).lit:
             choice = replace(choice, off=False, lit=not scene.power)
         choices[ref.id] = choice
-    return replace(scene, zones=_own(choices))
+    return replace(scene, zones=without_followers(choices))
 
 
 def _what_they_show(
@@ -128,15 +128,11 @@ def _zones_changed(
             darkened = not scene.power or (bool(ref.part) and choices.get(ref.zone_id, FOLLOW).off)
             choice = replace(choice, off=off, lit=darkened and not off)
         choices[ref.id] = choice
-    return replace(scene, zones=_own(choices))
+    return replace(scene, zones=without_followers(choices))
 
 
 def _by_name(change: Change) -> dict[str, int]:
     return {level.value: value for level, value in change.levels.items()}
-
-
-def _own(choices: dict[str, Choice]) -> dict[str, Choice]:
-    return {id: choice for id, choice in choices.items() if choice != FOLLOW}
 
 
 def _check(scene: Scene, change: Change) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from app.errors import BadInput
-from app.lighting.device import Device, Mode, Zone
+from app.lighting.device import Device, Mode, Zone, mode_that_runs, shown_under
 from app.lighting.levels import Levels, Percent, Saturation, Warmth
 from app.lighting.styles import Band
 
@@ -18,6 +18,12 @@ class Found(Struct, frozen=True):
     colours: bytes
     mode: Mode | None
     own_mode: Mode | None = None
+
+    @property
+    def frame(self) -> bytes:
+        """What its LEDs showed. Empty under an effect that chooses its own colours."""
+        mode = mode_that_runs(self.mode, self.own_mode)
+        return shown_under(mode, self.colours) if mode is None or mode.shows_given_colours else b""
 
 
 def as_found(device: Device, zone: Zone) -> Found:
@@ -157,6 +163,10 @@ class Choice(Struct, frozen=True, omit_defaults=True):
                 return replace(blank, _found=found)
         assert_never(shows)
 
+    def under_its_keys(self, shows: Shows) -> "Choice":
+        """As `showing`, but single keys keep their colours."""
+        return replace(self.showing(shows), keys=self.keys)
+
     @property
     def levels(self) -> Levels:
         return Levels(self.brightness, self.warmth, self.saturation)
@@ -177,3 +187,8 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
 
 FOLLOW = Choice()
+
+
+def without_followers(choices: dict[str, Choice]) -> dict[str, Choice]:
+    """A scene lists only the zones that have something of their own."""
+    return {id: choice for id, choice in choices.items() if choice != FOLLOW}

@@ -8,6 +8,8 @@ from functools import lru_cache
 from msgspec import Struct
 from openrgb.utils import ModeColors, ModeFlags
 
+from app.lighting.places import Matrix
+
 AUTOMATIC_SAVE = 1 << 9
 ENTIRE_DEVICE = 1 << 10
 FLAG_NAMES = {int(flag): str(flag.name) for flag in ModeFlags} | {
@@ -64,6 +66,10 @@ class Mode(Struct, frozen=True, cache_hash=True):
         return self.colour_mode == MODE_SPECIFIC
 
     @property
+    def shows_given_colours(self) -> bool:
+        return self.colour_mode in (PER_LED, MODE_SPECIFIC)
+
+    @property
     def takes_entire_device(self) -> bool:
         """It overrides the zones' own modes, though readback goes on reporting them."""
         return bool(self.flags & ENTIRE_DEVICE)
@@ -79,7 +85,7 @@ class Zone(Struct, frozen=True):
     size: int
     start: int
     slots: int  # colours that it holds: an effects-only zone has many LEDs and one colour
-    matrix: tuple[tuple[int | None, ...], ...] = ()
+    matrix: Matrix = ()
     modes: tuple[Mode, ...] = ()
     active_mode: int = -1
     resizable: bool = False
@@ -124,12 +130,21 @@ class Device(Struct, frozen=True):
         return next((zone for zone in self.zones if zone.key == key), None)
 
     def mode_of(self, zone: Zone) -> Mode | None:
-        """The mode that a zone really runs."""
-        mode = self.mode
-        return mode if mode and mode.takes_entire_device else zone.own_mode or mode
+        return mode_that_runs(self.mode, zone.own_mode)
 
     def colours_of(self, zone: Zone) -> bytes:
         return self.colours[zone.start * 3 : (zone.start + zone.slots) * 3]
+
+
+def mode_that_runs(of_device: Mode | None, of_zone: Mode | None) -> Mode | None:
+    return of_device if of_device and of_device.takes_entire_device else of_zone or of_device
+
+
+def shown_under(mode: Mode | None, buffer: bytes) -> bytes:
+    """A mode that holds its own colour shows that, whatever the buffer says."""
+    if mode and mode.holds_colours and mode.colours:
+        return mode.colours[:3] * (len(buffer) // 3)
+    return buffer
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.lighting.compare import difference
-from app.lighting.device import Device, Mode, Zone
+from app.lighting.device import Device, Mode, Zone, shown_under
 from app.lighting.echo import Echo
 from app.lighting.quirks import Quirk, warning_for
 from app.lighting.refs import Ref
@@ -101,10 +101,10 @@ def judge(
             continue
         id, wanted, running = layout.id, target.zones.get(zone.index), device.mode_of(zone)
         wanted_mode = (wanted.own_mode or target.mode) if wanted and wanted.colours else None
-        declared = _shown(wanted_mode, wanted.colours or b"") if wanted else b""
-        if wanted_mode and not (wanted_mode.per_led or wanted_mode.holds_colours):
+        declared = shown_under(wanted_mode, wanted.colours or b"") if wanted else b""
+        if wanted_mode and not wanted_mode.shows_given_colours:
             declared = b""  # the effect chooses its own colours
-        reported = _shown(running, device.colours_of(zone))
+        reported = shown_under(running, device.colours_of(zone))
         if id in look.patterns:
             finding = Finding(State.APPLYING, "showing a test pattern")
         else:
@@ -123,7 +123,7 @@ def judge(
                 reported=reported,
                 target_effect=_effect_name(wanted_mode, traits),
                 reported_effect=_effect_name(running, traits),
-                effect_takes_colours=bool(running and (running.per_led or running.holds_colours)),
+                effect_takes_colours=bool(running and running.shows_given_colours),
                 wears_flash=wears_flash,
                 theirs=id in look.theirs,
                 why=finding.why,
@@ -194,13 +194,6 @@ def _left_alone(layout: Layout, look: Look) -> str:
     if layout.ignored:
         return "left alone"
     return "left to another program" if layout.id in look.theirs else ""
-
-
-def _shown(mode: Mode | None, buffer: bytes) -> bytes:
-    """A mode that holds its own colour shows that, whatever the buffer says."""
-    if mode and mode.holds_colours and mode.colours:
-        return mode.colours[:3] * (len(buffer) // 3)
-    return buffer
 
 
 @lru_cache(maxsize=512)

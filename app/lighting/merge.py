@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.lighting.choice import FOLLOW, Choice
+from app.lighting.choice import FOLLOW, Choice, without_followers
 from app.lighting.scene import Scene
 
 S = TypeVar("S", bound=Struct)
@@ -21,7 +21,7 @@ def carried(scene: Scene, old: Scene, new: Scene) -> Scene:
         for id in scene.zones | new.zones
     }
     scene = _fields_carried(scene, old, new, (*OF_THE_LOOK, "chosen", "meanwhile"))
-    scene = replace(scene, zones={id: choice for id, choice in zones.items() if choice != FOLLOW})
+    scene = replace(scene, zones=without_followers(zones))
     as_it_was = (scene.palette, scene.follows) == (old.palette, old.follows)
     only_followed = old.follows is not None and scene.follows == old.follows != new.follows
     if as_it_was or only_followed:
@@ -51,7 +51,7 @@ def differences(old: Scene, new: Scene) -> set[str]:
 
 def _carried_choice(choice: Choice, old: Choice, new: Choice) -> Choice:
     if choice.shows == old.shows != new.shows:
-        choice = replace(choice.showing(new.shows), keys=choice.keys)
+        choice = choice.under_its_keys(new.shows)
     return _fields_carried(choice, old, new, OF_A_CHOICE)
 
 

@@ -17,7 +17,7 @@ DIRECTIONS = {
 
 def takes_colours(mode: Mode) -> bool:
     """Some drivers leave the flag out, and say so only by the colour mode."""
-    return mode.per_led or mode.holds_colours or mode.has(COLOUR_FLAGS)
+    return mode.shows_given_colours or mode.has(COLOUR_FLAGS)
 
 
 def is_steady(mode: Mode) -> bool:

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from app.colour.led import as_seen, split_leds
+from app.colour.led import DARK, as_seen, split_leds
 from app.lighting import modes, movement
 from app.lighting.choice import AsFound, Effect, Found, Pinned, Slot, WholePalette, own_colours
 from app.lighting.device import Device, Mode, Zone
@@ -51,8 +51,8 @@ class Painter:
 
     def frame(self, full_brightness: bool = False) -> bytes:
         frame = b"".join([wash.frame for wash in self._washes(full_brightness)])
-        if keys := self._keys():
-            return b"".join(keys.get(led, duty) for led, duty in enumerate(split_leds(frame)))
+        if fixed := self._outside_the_blend():
+            return b"".join(fixed.get(led, duty) for led, duty in enumerate(split_leds(frame)))
         return frame
 
     def movement(self, frame: bytes) -> Movement | None:
@@ -87,27 +87,47 @@ class Painter:
         )
 
     def retoned(self, found: Found) -> Found:
-        """Lighting that OpenRGB had, at the scene's levels. It already allows for its device's brightness."""
+        """Lighting that OpenRGB had, at the scene's levels."""
         levels = self._whole.levels.within(self._scene.levels)
         if levels == NEUTRAL:
             return found
-        tone = replace(self.tone(), brightness=levels.brightness)
-
-        def toned(frame: bytes) -> bytes:
-            return b"".join(duty_of(as_seen(led, tone.calibration), tone) for led in split_leds(frame))
 
         def toned_mode(mode: Mode | None) -> Mode | None:
             if mode and not modes.takes_colours(mode):
                 return modes.dimmed(mode, levels.brightness)
-            return mode and replace(mode, colours=toned(mode.colours))
+            return mode and replace(mode, colours=self._retoned_frame(mode.colours, self._whole))
 
-        return Found(found.size, toned(found.colours), toned_mode(found.mode), toned_mode(found.own_mode))
+        colours = self._retoned_frame(found.colours, self._whole)
+        return Found(found.size, colours, toned_mode(found.mode), toned_mode(found.own_mode))
+
+    def _retoned_frame(self, frame: bytes, in_force: InForce) -> bytes:
+        """What OpenRGB had already allows for its device's brightness."""
+        levels = in_force.levels.within(self._scene.levels)
+        if levels == NEUTRAL:
+            return frame
+        tone = replace(self.tone(in_force), brightness=levels.brightness)
+        return b"".join(duty_of(as_seen(led, tone.calibration), tone) for led in split_leds(frame))
 
     def _lit(self, in_force: InForce) -> bool:
         return in_force.lit and not self._look.absence
 
     def _pieces(self) -> tuple[Piece, ...]:
         return self._stage.pieces(self._ref, self._zone.slots)
+
+    def _outside_the_blend(self) -> dict[int, bytes]:
+        return self._left_as_found() | self._keys()
+
+    def _left_as_found(self) -> dict[int, bytes]:
+        """In a zone that was kept from OpenRGB, the LEDs that are in no part with colours of its own."""
+        if not isinstance(shows := self.choice.shows, AsFound) or not (frame := shows.found.frame):
+            return {}
+        found = split_leds(frame + DARK * self._zone.slots)  # the zone may have grown since
+        left: dict[int, bytes] = {}
+        for piece in self._pieces():
+            in_force = self._scene.in_force(piece.ref)
+            if self._lit(in_force) and in_force.tint == WholePalette():
+                left |= {led: self._retoned_frame(found[led], in_force) for led in piece.indexes}
+        return left
 
     def _keys(self) -> dict[int, bytes]:
         own = self.choice.keys
@@ -119,8 +139,10 @@ class Painter:
         washes = self._washes(full_brightness=False)
         if all(len(set(wash.colours)) == 1 for wash in washes):
             return None
+        if len(fixed := self._outside_the_blend()) == self._zone.slots:
+            return None
         leds: list[tuple[Track, int]] = [led for wash in washes for led in movement.flowing(wash)]
-        for led, duty in self._keys().items():
+        for led, duty in fixed.items():
             leds[led] = movement.held(duty), 0
         return Movement(tuple(leds))
 

@@ -108,6 +108,7 @@ class _Renderer:
                 )
             return self._effect(zone, target, painter, shows)
         if isinstance(shows, AsFound) and not painter.is_dark and not has_parts:
+            self.painters[zone.index] = painter
             remark = "as before Holdlight" if scene.source.kind == "before" else ""
             return self._as_found(zone, replace(target, remark=remark), painter.retoned(shows.found))
         if scene.palette or not scene.power or has_parts or choice.stands_alone or isinstance(shows, AsFound):
@@ -130,6 +131,7 @@ class _Renderer:
             mode = modes.holding(mode, [duty_of(colour, tone) for colour in painter.colours()])
         if not own:
             self.wishes.device_modes[zone.index] = mode
+            self.wishes.chosen_effect = self.wishes.chosen_effect or mode
         return replace(target, colours=painter.frame(full_brightness=dims), own_mode=mode if own else None)
 
     def _as_found(self, zone: Zone, target: ZoneTarget, found: Found) -> ZoneTarget:

@@ -12,7 +12,7 @@ from app.lighting.identity import Question
 from app.lighting.named_scenes import Active
 from app.lighting.overlays import Overlays
 from app.lighting.pieces import Piece, points_in
-from app.lighting.places import Point
+from app.lighting.places import Matrix, Point
 from app.lighting.refs import Ref
 from app.lighting.rig import NO_FACTS, ZoneFacts
 from app.lighting.scene import Scene
@@ -77,7 +77,7 @@ class Layout(Struct, frozen=True):
     calibration: Calibration = Calibration()
     size: int = 0
     sizes: Sizes = Sizes()
-    matrix: tuple[tuple[int | None, ...], ...] = ()
+    matrix: Matrix = ()
     effects: tuple[str, ...] = ()
     ignored: bool = False
     warning: str = ""

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from app.errors import BadInput
-from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of
+from app.lighting.choice import FOLLOW, AsFound, Choice, Shows, WholePalette, tint_of, without_followers
 from app.lighting.levels import NEUTRAL, Levels, Percent, Saturation, Warmth
 from app.lighting.refs import Ref
 from app.lighting.rig import folded
@@ -134,15 +134,20 @@ class Scene(Struct, frozen=True):
         )
 
     def with_palette(self, palette: tuple[str, ...], source: Source, shares: tuple[int, ...] = ()) -> "Scene":
-        """Zones keep their own choices, but the lighting from before Holdlight gives way."""
-        zones = {id: choice for id, choice in self.zones.items() if not isinstance(choice.shows, AsFound)}
+        """Zones keep their own choices, but the colours that were kept from OpenRGB give way."""
+        zones = without_followers(
+            {
+                id: choice.under_its_keys(WholePalette()) if isinstance(choice.shows, AsFound) else choice
+                for id, choice in self.zones.items()
+            }
+        )
         across = self.across or Across.RIGHT
         return replace(self, palette=palette, shares=shares, across=across, source=source, zones=zones)
 
     def switched(self, on: bool) -> "Scene":
         """Zones that were on by themselves fall in step."""
         in_step = {id: replace(choice, lit=False) for id, choice in self.zones.items()}
-        return replace(self, power=on, zones={id: own for id, own in in_step.items() if own != FOLLOW})
+        return replace(self, power=on, zones=without_followers(in_step))
 
     def frozen(self) -> "Scene":
         """With the colours that it has now, for good."""

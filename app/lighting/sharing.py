@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from app.colour.led import DARK
 from app.lighting import modes
-from app.lighting.device import Device, Mode
+from app.lighting.device import Device, Mode, shown_under
 from app.lighting.target import Target, ZoneTarget
 from app.lighting.traits import Traits
 
@@ -20,6 +20,7 @@ class Wishes:
 
     zones: dict[int, ZoneTarget] = field(default_factory=dict)
     device_modes: dict[int, Mode] = field(default_factory=dict)  # what zones ask of the shared mode
+    chosen_effect: Mode | None = None  # of those, the first that was not merely kept from OpenRGB
     insistent: list[int] = field(default_factory=list)  # zones whose colours were chosen for them
     declared: bool = False  # by the scene, and not only by a test pattern
     mode_left_behind: Mode | None = None  # from before a pattern on a header that is empty again
@@ -51,14 +52,14 @@ class _Sharing:
             return self.wishes.mode_left_behind
         if self.traits.cannot_light:
             return self._give_up(self.painted, self.traits.cannot_light)
-        effect = next(iter(self.wishes.device_modes.values()), None)
-        mode = effect or self.traits.steady(self.device.modes)
-        if not effect and self._can_spare_neighbours(mode):
+        asked = self.wishes.device_modes.values()
+        effect = self.wishes.chosen_effect or next(filter(self._hides_frames, asked), None)
+        mode = effect or next(iter(asked), None) or self.traits.steady(self.device.modes)
+        if not asked and self._can_spare_neighbours(mode):
             self._give_own_modes(self.followers)
             return None
         if not (mode and mode.takes_entire_device):
-            # A zone's own mode cannot be cleared once it is set, only changed.
-            self._give_own_modes([index for index in self.followers if self.device.zones[index].own_mode])
+            self._give_own_modes([index for index in self.followers if self._needs_own_mode(index, effect)])
         elif not effect and self.followers != self.painted and (tolerant := self._tolerant_mode()):
             mode = tolerant
             self._give_own_modes(self.followers)
@@ -71,6 +72,15 @@ class _Sharing:
         if mode is None:
             return self._give_up(self.followers, NO_STEADY_MODE)
         return self._in_one_colour(mode) if mode.holds_colours else mode
+
+    def _hides_frames(self, mode: Mode) -> bool:
+        """Any but a mode such as Direct, under which each zone shows the colours that it is sent."""
+        return not (mode.per_led and self.traits.is_steady(mode))
+
+    def _needs_own_mode(self, index: int, effect: Mode | None) -> bool:
+        """To show its colours beside an effect; or as its own mode can be changed, but never cleared."""
+        overruled = effect and index in self.wishes.insistent and index not in self.wishes.device_modes
+        return bool(overruled or self.device.zones[index].own_mode)
 
     def _can_spare_neighbours(self, steady: Mode | None) -> bool:
         """Zones that are left alone keep the device's effect, if the others can have modes of their own."""
@@ -143,9 +153,7 @@ class _Sharing:
         """For a mode that only zones which are left alone will show: the colour that they have."""
         for zone in self.device.zones:
             if zone.slots and zone.index not in self.painted and (running := self.device.mode_of(zone)):
-                return (running.colours if running.holds_colours else self.device.colours_of(zone))[
-                    :3
-                ] or DARK
+                return shown_under(running, self.device.colours_of(zone))[:3]
         return DARK
 
     def _flatten(self, index: int, colour: bytes, why: str) -> None:
