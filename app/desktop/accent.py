@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from app.desktop.colours import hex_colour, parse_colour
+from app.desktop.environment import desktop_names
 from app.desktop.programs import output
 from app.desktop.watching import UNREADABLE, Watch, keep_reading
 from app.errors import HoldlightError
@@ -67,15 +68,15 @@ async def _read(watch: Watch) -> str:
 
 
 async def _linux(watch: Watch) -> str:
+    names = desktop_names()
+    if "kde" in names:  # whose portal tints the colour, and misses plasma-apply-colorscheme
+        return await _plasma(watch)
     if colour := await _portal(watch):
         return colour
-    desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
-    names = desktop.lower().split(":")
-    if "kde" in names:
-        return await _plasma(watch)
     if "gnome" in names:
         return await _gnome(watch)
-    raise HoldlightError(f"{desktop or 'This desktop'} names no accent colour through the settings portal.")
+    desktop = os.environ.get("XDG_CURRENT_DESKTOP") or "This desktop"
+    raise HoldlightError(f"{desktop} names no accent colour through the settings portal.")
 
 
 async def _portal(watch: Watch) -> str:

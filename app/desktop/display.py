@@ -6,8 +6,8 @@ import os
 import socket
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
+from app.desktop.environment import desktop_names, names_wayland, wayland_display
 from app.desktop.qt_libraries import plugin_problem
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ def has_display() -> bool:
 
 def take_dark_and_light_from_the_portal() -> None:
     """Call before Qt starts. By itself it stays light on sway, and misses Plasma's return to light."""
-    if os.environ.get("WAYLAND_DISPLAY") or "KDE" in os.environ.get("XDG_CURRENT_DESKTOP", ""):
+    if os.environ.get("WAYLAND_DISPLAY") or "kde" in desktop_names():
         os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
 
 
@@ -31,8 +31,7 @@ def qt_problem() -> str:
     """Empty if Qt can start; otherwise what stops it, and the fix."""
     if sys.platform in ("win32", "darwin"):
         return ""
-    on_wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
-    platforms = os.environ.get("QT_QPA_PLATFORM") or ("wayland;xcb" if on_wayland else "xcb")
+    platforms = os.environ.get("QT_QPA_PLATFORM") or ("wayland;xcb" if names_wayland() else "xcb")
     problems = []
     for platform in platforms.split(";"):  # Qt takes the first that works.
         name = platform.partition(":")[0].lower().removesuffix("-egl")
@@ -87,11 +86,11 @@ def _x11_problem() -> str:
 
 
 def _wayland_problem() -> str:
-    display = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
+    display, path = wayland_display()
     if sys.platform != "win32":
         try:
             with socket.socket(socket.AF_UNIX) as probe:
-                probe.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), display)))
+                probe.connect(str(path))
         except OSError as error:
             return f"The Wayland display {display} cannot be opened ({error}). Check WAYLAND_DISPLAY."
     return ""

@@ -56,6 +56,17 @@ async def test_plasma_without_a_portal(home):
         await shows("", "cannot be read")
 
 
+async def test_plasma_goes_by_its_files_where_its_portal_lags(bus, home):
+    os.environ["XDG_CURRENT_DESKTOP"] = "KDE"
+    stale = {APPEARANCE: {"accent-color": Variant("(ddd)", [0.0, 0.0, 1.0])}}
+    write(home / ".config/kdeglobals", "[General]\nAccentColor=0,0,255\n")
+    portal = on_bus("org.freedesktop.portal.Desktop", ReadAll=lambda _: ("a{sa{sv}}", stale))
+    async with portal, following() as shows:
+        await shows("#0000ff")
+        write(home / ".config/kdeglobals", "[General]\nAccentColor=233,100,58\n")
+        await shows("#e9643a")
+
+
 async def test_gnome_without_a_portal(home):
     os.environ["XDG_CURRENT_DESKTOP"] = "ubuntu:GNOME"
     fake_program(home, "gsettings", "echo \"'teal'\"")

@@ -3,14 +3,13 @@
 import asyncio
 import contextlib
 import itertools
-import os
 import socket
 import struct
 import sys
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import NamedTuple
 
+from app.desktop.environment import wayland_display
 from app.desktop.idle.wire import DisplayError, Wire, attached
 
 DISPLAY, REGISTRY = 1, 2  # objects
@@ -118,12 +117,12 @@ class Compositor:
 async def connect() -> AsyncIterator[Compositor]:
     if sys.platform == "win32":
         raise DisplayError("Windows has no Wayland.")
-    display = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
+    display, path = wayland_display()
     wire = Wire("the Wayland compositor", lambda message: struct.unpack_from("=II", message)[1] >> 16)
     with socket.socket(socket.AF_UNIX) as connection:
         connection.setblocking(False)
         try:
-            connection.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), display)))
+            connection.connect(str(path))
         except OSError as error:
             raise DisplayError(f"The Wayland display {display} cannot be opened ({error}).") from error
         async with attached(wire, connection):

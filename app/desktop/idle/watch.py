@@ -1,11 +1,11 @@
 """Finds the mechanism that this desktop has, and another when that one is lost."""
 
 import asyncio
-import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
+from app.desktop.environment import names_wayland
 from app.desktop.idle.countdown import Countdown
 from app.desktop.idle.signs import Idle, Seen, Sign, Tell, Unseen
 from app.errors import HoldlightError
@@ -42,7 +42,7 @@ async def _watch_idle(seconds: float, tell: Tell) -> None:
 
             tasks.create_task(inhibitors.watch_session(countdown.holder()))
             tasks.create_task(inhibitors.watch_system(countdown.holder()))
-            server = wayland.watch_idle if _on_wayland() else x11.watch_idle
+            server = wayland.watch_idle if names_wayland() else x11.watch_idle
             mechanisms = [partial(server, seconds), partial(mutter.watch_idle, seconds)]
         await _use_the_first_that_works(mechanisms, countdown.hear)
 
@@ -59,11 +59,7 @@ def _screen_mechanisms() -> list[Mechanism]:
     else:
         from app.desktop.idle import mutter, wayland, x11
 
-        return [wayland.watch_screen if _on_wayland() else x11.watch_screen, mutter.watch_screen]
-
-
-def _on_wayland() -> bool:
-    return bool(os.environ.get("WAYLAND_DISPLAY")) or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+        return [wayland.watch_screen if names_wayland() else x11.watch_screen, mutter.watch_screen]
 
 
 async def _use_the_first_that_works(mechanisms: Sequence[Mechanism], tell: Tell) -> None:

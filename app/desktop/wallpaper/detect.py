@@ -5,7 +5,8 @@ import logging
 import os
 import sys
 
-from app.desktop.wallpaper.source import CHOOSE, COMPOSITORS, Lookup, Source, agreed, desktop_names
+from app.desktop.environment import desktop_names
+from app.desktop.wallpaper.source import CHOOSE, COMPOSITORS, Lookup, Source, agreed
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from app.desktop.environment import desktop_names
 from app.desktop.programs import output
-from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, NothingSet, desktop_names, on_wayland
+from app.desktop.wallpaper.source import EVERY_MONITOR, Lookup, NothingSet, on_wayland
 from app.errors import HoldlightError
 
 log = logging.getLogger(__name__)

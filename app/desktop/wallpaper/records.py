@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import platformdirs
 
+from app.desktop.environment import desktop_names
 from app.desktop.wallpaper import caelestia, dank, feh, nitrogen, noctalia, omarchy, pywal, wpaperd
 from app.desktop.wallpaper.processes import Process, booted
-from app.desktop.wallpaper.source import Lookup, Source, agreed, desktop_names, on_wayland
+from app.desktop.wallpaper.source import Lookup, Source, agreed, on_wayland
 
 
 class Record(NamedTuple):

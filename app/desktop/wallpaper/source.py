@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
+from app.desktop.environment import desktop_names, names_wayland
 from app.desktop.programs import output
 from app.desktop.watching import UNREADABLE, Watch
 from app.errors import HoldlightError
@@ -98,16 +99,8 @@ async def ask(daemon: str, *command: str) -> str:
         ) from error
 
 
-def desktop_names() -> list[str]:
-    return os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")
-
-
 def on_wayland() -> bool:
-    return bool(
-        os.environ.get("WAYLAND_DISPLAY")
-        or os.environ.get("XDG_SESSION_TYPE") == "wayland"
-        or COMPOSITORS & set(desktop_names())
-    )
+    return names_wayland() or not COMPOSITORS.isdisjoint(desktop_names())
 
 
 def local_path(location: str) -> Path:
