@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from colorsys import hls_to_rgb, hsv_to_rgb
 
-from app.colour.space import Triple, to_hex, with_peak
+from app.colour.space import XYZ_TO_SRGB, Triple, to_hex, with_peak
 from app.errors import BadInput
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)%?")
@@ -74,12 +74,8 @@ def from_kelvin(kelvin: int) -> str:
         1 - 2.89741816e-5 * kelvin + 1.61456053e-7 * kelvin**2
     )
     x, y, z = 3 * u, 2 * v, 4 - u - 10 * v  # in proportion to CIE XYZ
-    light = (
-        3.2406 * x - 1.5372 * y - 0.4986 * z,
-        -0.9689 * x + 1.8758 * y + 0.0415 * z,
-        0.0557 * x - 0.2040 * y + 1.0570 * z,
-    )
-    return to_hex(with_peak(light, 1))
+    red, green, blue = (row[0] * x + row[1] * y + row[2] * z for row in XYZ_TO_SRGB)
+    return to_hex(with_peak((red, green, blue), 1))
 
 
 def _refuse_fractions(parts: Sequence[str], shown: str, example: str) -> None:

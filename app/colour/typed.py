@@ -21,7 +21,7 @@ MOST_WORDS_IN_NAME = 4  # light golden rod yellow
 KELVIN = re.compile(r"([0-9]+)\s*°?(?:k|kelvin)\b")
 BRACKETED = re.compile(r"(rgba?\s*|hs[lvb]a?\s*|[a-z]*)[(\[]([^()\[\]]*)[)\]]")
 TOKEN = re.compile(rf"{BRACKETED.pattern}|{KELVIN.pattern}|[,;]|[^\s,;]+")
-SHADES = ("light", "dark", "deep", "pale", "soft", "bright", "warm", "cool", "hot", "medium")
+LEADING_WORDS = ("light", "dark", "deep", "pale", "soft", "bright", "warm", "cool", "hot", "medium")
 
 
 class UnknownColour(BadInput):
@@ -113,7 +113,7 @@ def _take_name(tokens: list[str]) -> str:
         if colour := led_colour("".join(tokens[:count])):
             del tokens[:count]
             return colour
-    name = " ".join(tokens[:2]) if tokens[0] in SHADES else tokens[0]
+    name = " ".join(tokens[:2]) if tokens[0] in LEADING_WORDS else tokens[0]
     raise UnknownColour(f"{unknown('colour', name, all_names())} Hex such as ff8000 works too.")
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageMath
 
-from app.colour.space import Triple, decode, encode
+from app.colour.space import XYZ_TO_SRGB, Triple, decode, encode
 
 Curve = Callable[[float], float]  # from a stored value of 0 to 1 to light, where 1 is paper white
 Primaries = tuple[float, ...]  # x and y of white, red, green and blue, as in a PNG's cHRM
@@ -21,7 +21,6 @@ PRIMARIES: dict[int, Primaries] = {
     11: (0.314, 0.351, *P3),  # cinema
     12: (*D65, *P3),  # Display P3
 }
-XYZ_TO_SRGB = ((3.2406, -1.5372, -0.4986), (-0.9689, 1.8758, 0.0415), (0.0557, -0.2040, 1.0570))
 PAPER_WHITE_NITS = 203
 HLG_PAPER_WHITE = 0.265  # the light of a 75% signal
 STEPS = 65535  # Pillow's table from integers to bytes has one entry more
@@ -87,14 +86,9 @@ def _srgb_bytes() -> list[int]:
 
 def _matrix(primaries: Primaries) -> list[Triple]:
     """From light in these primaries to light in sRGB's, such that white stays white."""
-    white, red, green, blue = (_xyz(*primaries[at : at + 2]) for at in (0, 2, 4, 6))
-    # How much of each primary makes white, by Cramer's rule.
-    shares = _volume(white, green, blue), _volume(red, white, blue), _volume(red, green, white)
     rows = []
     for row in XYZ_TO_SRGB:
-        from_red = shares[0] * _dot(row, red)
-        from_green = shares[1] * _dot(row, green)
-        from_blue = shares[2] * _dot(row, blue)
+        from_red, from_green, from_blue = (share * _dot(row, each) for share, each in _in_white(primaries))
         total = from_red + from_green + from_blue
         rows.append((from_red / total, from_green / total, from_blue / total))
     return rows
@@ -102,8 +96,17 @@ def _matrix(primaries: Primaries) -> list[Triple]:
 
 def is_gamut(primaries: Primaries) -> bool:
     """Whether white lies inside the three primaries, as it does in any that are not damaged."""
+    return all(share > 0 for share, _ in _in_white(primaries))
+
+
+def _in_white(primaries: Primaries) -> list[tuple[float, Triple]]:
+    """How much of each primary makes white, by Cramer's rule, with that primary."""
     white, red, green, blue = (_xyz(*primaries[at : at + 2]) for at in (0, 2, 4, 6))
-    return min(_volume(white, green, blue), _volume(red, white, blue), _volume(red, green, white)) > 0
+    return [
+        (_volume(white, green, blue), red),
+        (_volume(red, white, blue), green),
+        (_volume(red, green, white), blue),
+    ]
 
 
 def _xyz(x: float, y: float) -> Triple:
