@@ -116,9 +116,12 @@ class Device(Struct, frozen=True):
     @property
     def is_blank(self) -> bool:
         """All black, which is also what a server reports when it knows nothing."""
-        mode = self.mode
+        return all(self._is_black(zone) for zone in self.zones if zone.slots)
+
+    def _is_black(self, zone: Zone) -> bool:
+        mode = self.mode_of(zone)
         if mode is None or mode.per_led:
-            return not any(self.colours)
+            return not any(self.colours_of(zone))
         return mode.holds_colours and not any(mode.colours)
 
     @property

@@ -65,3 +65,17 @@ async def test_an_effect_runs_if_it_is_confirmed_and_always_ends(plug_in, model)
     await device.expect("an effect on every zone", device.everywhere(Effect(model.effect_number)))
     await device.apply("lime", "--follow")
     await device.expect("a colour after the effect", device.everywhere(GREEN))
+
+
+@each_of([model for model in MODELS if model.effect and len(model.outputs) > 1])
+async def test_what_is_confirmed_beside_lighting_kept_from_openrgb_is_so(plug_in, model):
+    (device,) = await plug_in(model)
+    effect, colour = ("blue", "--effect", model.effect), ("red",)
+    for name, kept, chosen in (("Still", colour, effect), ("Moving", effect, colour)):
+        await device.apply(*kept, "--follow", *device.every_zone())
+        assert (await holdlight("scene", "--capture", name)).status == 0
+        await holdlight("scene", name)
+        rows = await device.apply(*chosen, "--zone", device.ids[device.zones[0]], confirmed=())
+        true = {zone: device.claimed(rows[zone]) for zone in device.zones if rows[zone]["state"] == "in_sync"}
+        await device.expect(f"one zone changed in {name}", true)
+        assert all(rows[zone]["reason"] for zone in device.zones if zone not in true)
