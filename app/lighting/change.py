@@ -120,7 +120,8 @@ def _zones_changed(
     for ref in refs:
         choice = replace(FOLLOW if change.follow else choices.get(ref.id, FOLLOW), **_by_name(change))
         if shows:
-            choice = choice.showing(shows)
+            only_turned = not (colours or change.shows or change.follow)
+            choice = choice.under_its_keys(shows) if only_turned else choice.showing(shows)
         if shows or change.power is not None:
             for id in () if ref.part else rig.parts_among(choices, ref):
                 choices[id] = FOLLOW if shows else replace(choices[id], lit=False)
