@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -44,12 +45,7 @@ class Assistant:
 
         What is understood without a model is done without one, unless `to_model`.
         """
-        if len(text) > LONGEST_REQUEST:
-            raise BadInput(f"A request is at most {LONGEST_REQUEST} characters, and this has {len(text)}.")
-        if KEY_PATTERN.search(text) or (self.entered_key and self.entered_key in text):
-            raise BadInput("That looks like an API key, so it was neither sent nor kept. Use the key field.")
-        if not (request := plain(text)):
-            raise BadInput("Say what you would like, such as “a bit warmer”.")
+        request = self._checked(text)
 
         async def answer(box: Toolbox, memory: Memory) -> Turn:
             heard = understand(request, known_in(box.trace.situation))
@@ -62,6 +58,14 @@ class Assistant:
             return await self._by_model(request, heard, box, memory, on_text)
 
         return await self._journalled(request, answer)
+
+    async def turn_if_understood(self, text: str) -> Turn | None:
+        """None, with nothing done or kept, for a request that only a model could follow."""
+        request, box = self._checked(text), await Toolbox.open(self._door, AUTHOR)
+        heard = understand(request, known_in(box.trace.situation))
+        if isinstance(heard, Refusal):
+            return None
+        return await self._journalled(request, partial(self._built_in, request, heard), box)
 
     async def undo(self, turn: Turn) -> Turn:
         """For a receipt's button. The turn may be an earlier one, restored from the journal."""
@@ -79,9 +83,20 @@ class Assistant:
         if self._work:
             self._work.cancel()
 
-    async def _journalled(self, request: str, answer: Callable[[Toolbox, Memory], Awaitable[Turn]]) -> Turn:
+    def _checked(self, text: str) -> str:
+        if len(text) > LONGEST_REQUEST:
+            raise BadInput(f"A request is at most {LONGEST_REQUEST} characters, and this has {len(text)}.")
+        if KEY_PATTERN.search(text) or (self.entered_key and self.entered_key in text):
+            raise BadInput("That looks like an API key, so it was neither sent nor kept. Use the key field.")
+        if not (request := plain(text)):
+            raise BadInput("Say what you would like, such as “a bit warmer”.")
+        return request
+
+    async def _journalled(
+        self, request: str, answer: Callable[[Toolbox, Memory], Awaitable[Turn]], box: Toolbox | None = None
+    ) -> Turn:
         self._stopped = False
-        box, memory = await Toolbox.open(self._door, AUTHOR), Memory(self._door, request)
+        box, memory = box or await Toolbox.open(self._door, AUTHOR), Memory(self._door, request)
         try:
             turn = await answer(box, memory)
         except BadInput as problem:  # such as a file that was saved with a mistake meanwhile

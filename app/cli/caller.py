@@ -17,6 +17,10 @@ class Client(NamedTuple):
     printed: list[tuple[str, Any]]  # what it is to print, by the name of the function that does so
 
 
+class LeftToClient(BaseException):
+    """The command has changed nothing, and is to run in the client's own process. It is no failure."""
+
+
 class _Thread(threading.local):
     client: Client | None = None
 

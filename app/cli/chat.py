@@ -9,6 +9,7 @@ from app.agent.showing import needs_receipt, signature
 from app.agent.text import plain
 from app.agent.verify.turn import Turn, Verdict
 from app.cli.asking import ask, door
+from app.cli.caller import LeftToClient, this_thread
 from app.cli.output import print_json, say
 from app.cli.styled import Styled, print_lines
 from app.cli.table import swatches
@@ -17,14 +18,16 @@ from app.errors import BadInput, HoldlightError
 from app.money import DOLLAR, Spend
 from app.service.patience import GaveUp
 from app.service.report_json import report_json
-from app.service.requests import Spending
+from app.service.requests import Asks, R, Spending
 from app.service.writer import CommandDoor
 
 
 def chat(arguments: Namespace) -> int:
-    way_in = door(arguments)
-    assistant = Assistant(way_in)
-    turn = asyncio.run(_until_done(assistant, way_in, " ".join(arguments.text), arguments.to_model))
+    text = " ".join(arguments.text)
+    if this_thread.client:
+        turn = _in_the_app(arguments, text)
+    else:
+        turn = asyncio.run(_until_done(door(arguments), text, arguments.to_model))
     try:
         spend = ask(arguments, Spending()).spend
     except HoldlightError as problem:  # the turn has happened, so it must still be reported
@@ -53,8 +56,27 @@ def mcp(arguments: Namespace) -> int:
     return 0
 
 
-async def _until_done(assistant: Assistant, way_in: CommandDoor, text: str, to_model: bool) -> Turn:
+class _ClientsDoor:
+    """It blocks, on a thread that has nothing else to do."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self._arguments = arguments
+
+    async def ask(self, request: Asks[R]) -> R:
+        return ask(self._arguments, request)
+
+
+def _in_the_app(arguments: Namespace, text: str) -> Turn:
+    """A model's turn is left to the client, which has its own key and its own Ctrl+C."""
+    assistant = Assistant(_ClientsDoor(arguments))
+    if arguments.to_model or not (turn := asyncio.run(assistant.turn_if_understood(text))):
+        raise LeftToClient
+    return turn
+
+
+async def _until_done(way_in: CommandDoor, text: str, to_model: bool) -> Turn:
     """Ctrl+C is the Stop button."""
+    assistant = Assistant(way_in)
     turn = asyncio.create_task(assistant.turn(text, to_model=to_model))
     try:
         return await asyncio.shield(turn)

@@ -3,7 +3,7 @@
 import json
 from functools import partial
 
-from app.cli.caller import Client, this_thread
+from app.cli.caller import Client, LeftToClient, this_thread
 from app.cli.commands import run_command
 from app.cli.failures import reported
 from app.cli.parser import build_parser
@@ -18,6 +18,8 @@ def run_for_client(line: bytes, ask: AskForCaller, *, demo: bool) -> bytes:
     client = this_thread.client = Client(folder, at_terminal, ask, printed=[])
     try:
         status = _run(words, server, demo)
+    except LeftToClient:
+        status = NOT_TAKEN_UP
     finally:
         this_thread.client = None
     return json.dumps((status, [] if status is NOT_TAKEN_UP else client.printed)).encode()

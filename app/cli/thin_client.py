@@ -17,7 +17,7 @@ SERVER_VARIABLE = "HOLDLIGHT_SERVER"
 # They only ask the service and print. The others have work of their own, or must run when the app is stuck.
 QUICK_COMMANDS = {
     *("apply", "status", "undo", "redo", "history", "pause", "resume", "snooze", "scene", "rules"),
-    *("zone", "device", "headers", "answer", "export", "import"),
+    *("zone", "device", "headers", "answer", "export", "import", "chat"),
 }
 PRINTERS = {
     each.__name__: each

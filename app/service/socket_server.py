@@ -42,6 +42,7 @@ class Caller:
         self._connection, self._closing = connection, closing
         self._sending = threading.Lock()
         self._may_be_full = False
+        self.has_begun = False  # a command line then runs to its end, so that it is not left half done
 
     def send(self, message: bytes) -> None:
         self._may_be_full = True
@@ -52,6 +53,8 @@ class Caller:
         """Await it last of all before carrying the request out. Raises Abandoned."""
         if self._closing.is_set():
             raise Abandoned
+        if self.has_begun:
+            return
         try:
             if self._may_be_full:  # of signs of life that a suspended sender has not read
                 await asyncio.to_thread(self.send, BEGUN)
@@ -62,6 +65,7 @@ class Caller:
             raise Abandoned from problem
         if gave_up:
             raise Abandoned
+        self.has_begun = True
 
 
 class SocketServer:
@@ -147,10 +151,7 @@ class SocketServer:
 
     def _ask(self, data: bytes, caller: Caller) -> Reply:
         answering = asyncio.run_coroutine_threadsafe(self._handle(unpack(data), caller), self._loop)
-        try:
-            self._show_life_until(answering, caller)
-        except OSError as problem:
-            raise Abandoned from problem
+        self._show_life_until(answering, caller)
         if answering.cancelled():
             raise Abandoned
         return answering.result()
@@ -163,4 +164,8 @@ class SocketServer:
             turned = threading.Event()
             self._loop.call_soon_threadsafe(turned.set)
             turned.wait()
-            caller.send(ALIVE)
+            try:
+                caller.send(ALIVE)
+            except OSError as problem:
+                if not caller.has_begun:
+                    raise Abandoned from problem

@@ -9,9 +9,10 @@ from PIL import Image
 
 from app.cli.parser import build_parser
 from app.cli.thin_client import QUICK_COMMANDS, is_quick
-from tests.support.processes import resident
-from tests.support.product import BLUE, HOLDLIGHT, all_show, holdlight
-from tests.support.system import need
+from tests.support.messages import claim, finishes, scripted_endpoint, sets
+from tests.support.processes import resident, started
+from tests.support.product import BLUE, HOLDLIGHT, RED, all_show, holdlight
+from tests.support.system import need, until
 
 
 async def on_a_terminal(*words):
@@ -47,4 +48,35 @@ async def test_it_prints_the_same_as_alone_and_loads_no_grammar(ram, home, monke
 
 def test_the_quick_commands_are_commands():
     assert all(f"    {name} " in build_parser().format_help() for name in QUICK_COMMANDS)
-    assert is_quick(["--server", "watch", "--demo", "status"]) and not is_quick(["chat", "status"])
+    assert is_quick(["--server", "watch", "--demo", "status"]) and not is_quick(["palette", "status"])
+
+
+async def test_chat_runs_in_the_app_unless_it_needs_a_model(ram, monkeypatch):
+    async with resident("watch"):
+        monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+        understood = await holdlight("chat", "blue", "--json")
+        assert understood.json["verdict"] == "verified" and all_show(ram.machines, BLUE)
+        assert " json\n" in understood.err and " lark\n" not in understood.err
+
+        with scripted_endpoint() as model:  # whose key the app was started without
+            model.script(sets(colours=["red"]), finishes("Red.", claim("colour", colours=["red"])))
+            by_model = await holdlight("chat", "like my car", "--json")
+        assert by_model.json["verdict"] == "verified" and all_show(ram.machines, RED)
+        assert (await holdlight("history")).out.count("like my car") == 1
+
+
+async def test_a_sentence_is_done_whole_though_its_client_is_killed(ram):
+    async with resident("watch"):
+        await holdlight("apply", "red")
+        for machine in ram.machines:
+            machine.faults.delay = 0.7
+            machine.received.clear()
+        with started("chat", "make it blue and save this as Calm") as client:
+            await until(lambda: ram.machines[0].received, 30)
+            client.kill()
+
+        async def is_on_record():
+            return "save this as Calm" in (await holdlight("history")).out
+
+        await until(is_on_record, 30)
+        assert "Calm" in (await holdlight("scene")).out and all_show(ram.machines, BLUE)

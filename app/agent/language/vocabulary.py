@@ -2,6 +2,7 @@
 
 import re
 import sys
+import threading
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -53,6 +54,7 @@ class Lexicon:
         self._meanings: dict[Phrase, list[Word]] = {}
         self._longest: dict[str, int] = {}  # by first word
         self._templates: dict[str, list[tuple[Template, Word]]] = {}  # by first word
+        self._spelling_out = threading.Lock()  # the app reads a command's sentence on that caller's thread
 
     def add(self, phrase: Phrase, word: Word) -> None:
         if phrase:
@@ -84,9 +86,10 @@ class Lexicon:
         return {word.kind for word in meanings if length == len(phrase)}
 
     def _spell_out(self, first: str) -> None:
-        for template, word in self._templates.pop(first, ()):
-            for phrase in _phrases_of(template):
-                self._keep(phrase, word)
+        with self._spelling_out:
+            for template, word in self._templates.pop(first, ()):
+                for phrase in _phrases_of(template):
+                    self._keep(phrase, word)
 
     def _keep(self, phrase: Phrase, word: Word) -> None:
         if word not in (meanings := self._meanings.setdefault(phrase, [])):
