@@ -12,19 +12,18 @@ from app.redaction import KEY_VARIABLE, remember_key
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
-VARIABLE = KEY_VARIABLE
 ENTRY = ("holdlight", "anthropic-api-key")
 LONGEST = 500
 
 
 def key_is_set() -> bool:
     """Answers at once: it asks no keyring."""
-    return bool(os.environ.get(VARIABLE, "").strip()) or _marker().exists()
+    return bool(os.environ.get(KEY_VARIABLE, "").strip()) or _marker().exists()
 
 
 def find_key() -> str:
     """The key, or nothing."""
-    if key := os.environ.get(VARIABLE, "").strip():
+    if key := os.environ.get(KEY_VARIABLE, "").strip():
         return checked(key)
     if not _marker().exists():
         return ""

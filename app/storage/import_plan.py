@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.lighting.blending import blended, moved, under_keys, with_sizes
 from app.lighting.identity import PastDevices, is_described, twins
+from app.lighting.importing import blended, moved, under_keys, with_sizes
 from app.lighting.pairing import Pairing, pair
 from app.lighting.rig import Rig, device_of, folded
 from app.lighting.scene import Scene

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.lighting.blending import blended, under_keys
 from app.lighting.identity import PastDevices, former_key
+from app.lighting.importing import blended, under_keys
 from app.lighting.rig import Identity, Rig
 from app.lighting.scene import Scene
 from app.storage.bundle import Bundle, Sizes, write_bundle

@@ -8,6 +8,7 @@ import pytest
 
 from app.desktop import api_key as key
 from app.errors import BadInput
+from app.redaction import KEY_VARIABLE
 from tests.support.messages import KEY
 from tests.support.system import need, running, until
 
@@ -57,7 +58,7 @@ def test_with_no_keyring_forgetting_claims_nothing():
 
 
 def test_a_key_is_taken_as_people_paste_it():
-    os.environ[key.VARIABLE] = f" {KEY}\r\n"
+    os.environ[KEY_VARIABLE] = f" {KEY}\r\n"
     assert key.find_key() == KEY
     for mistake in ("", "two words", "sk-ant-…"):
         with pytest.raises(BadInput):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from app.agent.assistant import Assistant
 from app.agent.model.attempt import load_sdk
-from app.desktop import api_key as key
+from app.redaction import KEY_VARIABLE
 from app.service.requests import HoldSpend
 from tests.support.messages import KEY, audits, claim, finishes, says, scripted_endpoint, sets
 from tests.support.product import BLUE, RED, apply, light, serving, simulated, sticks
@@ -107,7 +107,7 @@ async def test_a_dispute_is_put_to_the_owner(chat, model, choice, colour, turns)
 
 
 async def test_a_key_with_no_keyring_lasts_for_the_run_and_reaches_no_file(chat, model, home):
-    del os.environ[key.VARIABLE]
+    del os.environ[KEY_VARIABLE]
     enter(chat.field, KEY)
     assert "looks like an API key" in await done(chat) and KEY not in words(chat)
     await click(chat, "API key")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from app.desktop import api_key as key
 from app.desktop.child import in_child
 from app.errors import BadInput, HoldlightError
+from app.redaction import KEY_VARIABLE
 from app.tasks import Tasks
 from app.ui.widgets.basic import button, column, label, named, row
 
@@ -58,4 +59,4 @@ class KeyForm(QWidget):
 
 
 def _overridden(consequence: str) -> str:
-    return f" {key.VARIABLE} is set too. {consequence}." if os.environ.get(key.VARIABLE) else ""
+    return f" {KEY_VARIABLE} is set too. {consequence}." if os.environ.get(KEY_VARIABLE) else ""
