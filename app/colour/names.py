@@ -32,10 +32,12 @@ ON_LEDS = {
     "purple": "#9000ff",
     "violet": "#b050ff",
     # So pale in CSS that an LED shows white.
+    "azure": "#0090ff",
     "lavender": "#c0a0ff",
     "lightblue": "#80c8ff",
     "lightpink": "#ff90c8",
     "pink": "#ff50b0",
+    "plum": "#c020ff",
     # Not in CSS.
     "brightwhite": "#ffffff",
     "amber": "#ffa000",

@@ -251,7 +251,13 @@ UNDERSTOOD = {
     ],
     "its to bright | too bright, fix it": [brightness(False)],
     "crank the brightness": [brightness(True)],
-    "too fast, chill": [w.StepSpeed(False)],
+    "too fast, chill | too fast, turn it down | the wave is too fast": [w.StepSpeed(False)],
+    "too blue, tone it down": [w.Tint("#0000ff", False)],
+    "too bright, turn it down a lot": [brightness(False, size=Size.LARGE)],
+    "make it move in waves": [w.Move(Motion.WAVE)],
+    "not green, red | change the lights too red": [paint("red")],
+    "gpu matches the ram": [w.Match("ram", these("gpu"))],
+    "every evening from 7 to 10 use ocean": [w.AddRule("Ocean", time(19), time(22))],
     "this white is too cold": [WARMER],
     "mirror the ram onto the gpu | mirror the ram to the gpu | the gpu should mirror the ram": [
         w.Match("ram", these("gpu"))
@@ -290,6 +296,7 @@ REFUSED = sentences(
     double the ram | replace the fans | change the gaming scene | turn off the cpu | if it rains use ocean
     red ram, fix it | try red out | enter red | blue on the left | gpu at 80 | change my wallpaper theme
     sunset is a dull name, call it dusk | off on weekdays 9 to 5 | gaming on weekends 9 to 5
+    the gpu matches the ram | dim the blue ram | on and on
     the top fans on the cooler red | show me rainbow colers
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )
@@ -342,6 +349,11 @@ def test_a_word_of_a_name_that_is_also_an_appliance_is_not_switched():
     known = Known(zones=("wifi antenna",))
     assert isinstance(understand("turn off the wifi", known), Refusal)
     assert understand("turn off the wifi light", known).wishes == (w.Switch(False, these("wifi")),)
+
+
+def test_a_tinged_colour_is_one_colour_between_the_two():
+    ((colour,),) = (wish.colours for wish in understand("reddish orange", KNOWN).wishes)
+    assert parse_colour("red") < colour < parse_colour("orange")
 
 
 def test_numbered_zones_share_their_name():

@@ -23,7 +23,7 @@ NAMES_OF_LIGHTS = {"zone", "key", "scene"}
 ONLY_OF_LIGHT = {*NAMES_OF_LIGHTS, "colour", "light_colour", "look", "source", "motion", "complaint"}
 MOTION = ("motion", "motion_noun", "effect_noun")
 PLACING = ("on", "from", "at", "by", "filler")  # "in" is a filler
-UNDO, STILL = Word("command", "undo"), Word("motion", "none")
+UNDO, STILL, GO_DARK = Word("command", "undo"), Word("motion", "none"), Word("off", "lights")
 IT, LIGHTS = Word("lights", "it"), Word("lights", "lights")
 
 
@@ -84,11 +84,11 @@ def _stands_alone(row: Row) -> bool:
         for word in row
         if word.kind not in ("comma", "then") and (word.kind != "filler" or word.value == "please")
     ]
-    if len(words) == 1 and words[0].kind != "step" and words[0] not in (UNDO, STILL):
+    if len(words) == 1 and words[0].kind != "step" and words[0] not in (UNDO, STILL, GO_DARK):
         return False
     return any(
         word.kind in ONLY_OF_LIGHT
-        or word in (LIGHTS, Word("lights", "all"), UNDO, Word("off", "lights"))
+        or word in (LIGHTS, Word("lights", "all"), UNDO, GO_DARK)
         or word.kind in ("save", "night_hours")
         or (word.value.startswith(("brightness", "saturation")) and not word.value.endswith("vague"))
         for word in words
@@ -112,7 +112,7 @@ def _aside(pieces: Phrase, known: Known, *, leads: bool) -> Aside | None:
     if not rest and ("whole" in openers or (leads and "first" in openers)):
         return Aside(stock=True)
     if leads and "denial" in openers and led_colour("".join(rest)):  # "not blue, go red"
-        return Aside(needs_colour=True)
+        return Aside(stock=True, needs_colour=True)
     if kind := next((kind for kind in ("dislike", "likeness", "opener") if kind in openers), ""):
         return _if_harmless(kind, rest, known, leads=leads)
     kind = _kind_of_statement(pieces, leads=leads)

@@ -11,13 +11,13 @@ TIMES = ("at", "from", "to", "between", "on", "for", "when", "time", "day", "run
 OBJECTS = ("zone", "lights", "hue", "motion_noun", "effect_noun", "gradient", "size")
 PAINTING = {"zone", "lights", "colour", "and", "to", "only", "hue"}
 UP, DOWN = Word("way", "any up"), Word("way", "any down")
-TONED_DOWN = Word("step", "brightness down vague")
+TONE, TONED_DOWN = Word("hue", "tone"), Word("step", "brightness down vague")
 PHRASAL = {
     (Word("quality", "warmth up"), UP): Word("step", "warmth up vague"),
     (Word("quality", "warmth down unsure"), DOWN): Word("step", "warmth down vague"),
     (Word("quality", "speed down"), DOWN): Word("step", "speed down"),
     (Word("level", "speed"), UP): Word("step", "speed up"),
-    (Word("hue", "tone"), DOWN): TONED_DOWN,
+    (TONE, DOWN): TONED_DOWN,
     (Word("verb", "shut"), DOWN): Word("disable"),
     (Word("unwanted"), Word("on")): Word("off"),
     (Word("unwanted"), Word("turn_on")): Word("off"),
@@ -62,7 +62,7 @@ def _with_particles(row: Row) -> list[Word]:
         if word.kind in ("filler", "ask", "can", "done", "mend"):
             continue
         at = len(words) - 1
-        while at > 0 and (words[at].kind in OBJECTS or _is_dialled(words[at - 1], words[at])):
+        while at > 0 and _is_an_object(words[at - 1], words[at]):
             at -= 1
         if words and (whole := PHRASAL.get((words[at], word))):
             words[at] = whole
@@ -71,9 +71,11 @@ def _with_particles(row: Row) -> list[Word]:
     return words
 
 
-def _is_dialled(before: Word, word: Word) -> bool:
-    """As in "dial the red back" and "tone the red down"."""
-    return word.kind == "colour" and before in (Word("verb", "dial"), Word("hue", "tone"))
+def _is_an_object(before: Word, word: Word) -> bool:
+    """A colour is one only in "dial the red back" and "tone the red down"."""
+    if word.kind == "colour":
+        return before in (Word("verb", "dial"), TONE)
+    return word.kind in OBJECTS and word != TONE
 
 
 def _adds_nothing(word: Word, following: Word) -> bool:
@@ -104,9 +106,9 @@ def in_plain_words(clause: Row) -> Row:
     if "side" in kinds:
         return _from_side_to_side(clause)
     match kinds:
-        case ["it_is", "to", "quality", *_]:  # "its to bright"
-            return clause[0], Word("too"), *clause[2:]
-        case ["verb", "zone" | "lights", "too", "colour" | "light_colour"] if clause[0] == Word("verb"):
+        case ["it_is", "to", "quality", *_] | ["zone" | "lights", "is", "to", "quality"]:  # "its to bright"
+            return tuple(Word("too") if word.kind == "to" else word for word in clause)
+        case ["verb", "zone" | "lights", "too", "colour" | "light_colour"]:
             return *clause[:2], Word("to"), clause[-1]  # "set the RAM too blue"
         case ["verb", "level"] | ["verb", "level", "size"] if clause[0].value == "crank":
             return *clause, UP
@@ -130,6 +132,8 @@ def _more_or_less(clause: Row) -> Row:
         case [Word("way", way), Word("colour") as colour]:
             more = "up" in way
         case [Word("verb", "change"), Word("way", way), Word("colour") as colour]:
+            more = "up" in way
+        case [Word("verb", "change"), Word("colour") as colour, Word("way", way)]:
             more = "up" in way
         case [Word("verb", "loose" | "dial"), Word("colour") as colour, Word("out")]:
             more = False

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from app.agent.language import wishes as wish
 from app.agent.language.grammar import Phrases, parse, values
-from app.agent.language.idioms import in_plain_words
+from app.agent.language.idioms import TONED_DOWN, in_plain_words
 from app.agent.language.known import Known
 from app.agent.language.levels import COMPLAINTS, COOLER, DIRECTIONS, level_wish, size_of
 from app.agent.language.questions import question_about
@@ -20,6 +20,7 @@ from app.lighting.scene import MAX_COLOURS
 from app.lighting.styles import Across, Motion
 
 LONGEST_NAME = 80
+BESIDE_A_WAY = ("way", "verb", "lights", "size")
 STILL = Word("motion", Motion.NONE)
 EFFECT_SPEEDS: dict[Row, int] = {(Word("quality", "speed down"),): 20, (Word("quality", "speed up"),): 80}
 MILD = (Word("quality", "brightness down mild"),)
@@ -49,6 +50,11 @@ class Clause(Struct, frozen=True):
     wishes: tuple[Wish, ...]
     subject: Subject
     complaint: bool = False  # it says what is wrong, and another clause may say what to do
+    only_a_way: bool = False  # "turn it down", which does not say what
+
+    @property
+    def names_its_own(self) -> bool:
+        return self.subject.own or isinstance(self.wishes[0], wish.PaintKeys)
 
 
 def clause_of(row: Row, known: Known) -> Clause:
@@ -87,7 +93,8 @@ def clause_of(row: Row, known: Known) -> Clause:
         wishes = _power(True, subject)
     if phrases.left or not wishes:
         raise Unclear
-    return Clause(tuple(wishes), subject, complaint)
+    only_a_way = not subject.own and all(word.kind in BESIDE_A_WAY or word == TONED_DOWN for word in row)
+    return Clause(tuple(wishes), subject, complaint, only_a_way)
 
 
 def _on_as_a_preposition(phrases: Phrases) -> bool:
@@ -272,6 +279,7 @@ def _lighting(
     comparative = any(name in phrases for name in ("step", "step_back", "way", "more", "less", *COMPLAINTS))
     if "off" in phrases and phrases.value("extreme") not in (None, "all the way"):
         raise Unclear
+    only_names_the_motion = "too" in phrases  # "the wave is too fast"
     unnamed_level = "level" not in phrases
     halved = unnamed_level and (Word("extreme", "half"),) in phrases.left.get("extreme", ())
     of_light = motion or isinstance(shown, wish.Paint)  # "fans white at 70%" is not about their speed
@@ -280,7 +288,7 @@ def _lighting(
         raise Unclear("Say whether that is the brightness or the speed.")
     if isinstance(shown, wish.Look) and isinstance(level, wish.StepSpeed) and not (motion or shown.motion):
         motion = wish.Move(Motion.FLOW)  # "a slow rainbow"
-    wishes = [each for each in (shown, motion, level) if each]
+    wishes = [each for each in (shown, None if only_names_the_motion else motion, level) if each]
     picks_lights = subject.lights and isinstance(level, wish.StepLevel) and not ends_in_colour
     if shown and (comparative or halved or picks_lights):
         raise Unclear  # "red darker", "half the lights red", "dim the blue lights"

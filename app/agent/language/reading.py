@@ -21,11 +21,13 @@ from app.agent.language.vocabulary import (
     plain,
     word_lists,
 )
+from app.agent.tints import toward
 from app.colour.names import led_colour, spoken_colour
 from app.lighting.wording import colour_word
 
 MOST_PIECES, MOST_TYPOS, MOST_ROWS = 60, 3, 32
 MOST_WORDS_IN_NAME, MOST_WORDS_IN_COLOUR = 3, 5
+TINGE = 0.3  # of the first colour in "reddish orange"
 TOO_LONG = "That is too much to follow. Ask for one or two things at a time."
 QUOTED = re.compile(r"[\"“'\u2018]([^\"“”]+)[\"”'’]")
 # Faces and thanks anywhere, and pictures at the end. A cross or a clock means something.
@@ -104,8 +106,17 @@ def _spellings(text: str, known: Known) -> list[str]:
     return spellings
 
 
+def _said_colour(name: str) -> str | None:
+    """Its words come without spaces."""
+    for wording, meant in word_lists()["shades"].items():
+        name = re.sub(wording, meant, name)
+    return spoken_colour(name) or spoken_colour(re.sub("^light", "pale", name))
+
+
 def _shade_of(name: str, family: str) -> str | None:
-    """One colour in two words: "crimson red" and "rose gold", but not "orange red"."""
+    """One colour in two words: "crimson red", "rose gold" and "reddish orange", but not "orange red"."""
+    if name.endswith("ish") and (tinge := _said_colour(name)) and (base := led_colour(family)):
+        return toward(base, tinge, TINGE)
     if not (colour := led_colour(name)):
         return None
     own_family = colour_word(colour).split()[-1]
@@ -215,12 +226,9 @@ class _Reader:
             words = rest[:length]
             if length == 2 and (shade := _shade_of(*words)):
                 return length, [Word("colour", shade)]
-            name = "".join(words)
-            for wording, meant in word_lists()["shades"].items():
-                name = re.sub(wording, meant, name)
             if "-" in words or "lights" in words:  # "lights now" is not "light snow"
                 continue
-            if not (colour := spoken_colour(name) or spoken_colour(re.sub("^light", "pale", name))):
+            if not (colour := _said_colour("".join(words))):
                 continue
             if length == 1 or not all(map(led_colour, words)):  # "orange red" is two, as in commands
                 return length, [Word("light_colour" if words[0] == "light" else "colour", colour)]

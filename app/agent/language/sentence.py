@@ -1,26 +1,24 @@
-"""Divides a row of words into clauses, and makes one list of wishes of them."""
+"""Divides a row of words into clauses, and takes the simplest reading."""
 
 from collections.abc import Iterator
-from itertools import combinations
-
-from msgspec.structs import replace
 
 from app.agent.language import wishes as wish
 from app.agent.language.idioms import JOINS, SUBJECTS, tidied
+from app.agent.language.joining import joined
 from app.agent.language.known import Known
 from app.agent.language.meaning import Clause, clause_of
 from app.agent.language.reading import TOO_LONG, Row
 from app.agent.language.timing import with_hours
 from app.agent.language.vocabulary import Unclear, Word
-from app.agent.language.wishes import ALL, Aimed, Scope, Target, Wish
+from app.agent.language.wishes import Wish
 
 # These bound the time that any sentence takes.
 MOST_ATTEMPTS, MOST_READINGS, MOST_WORDS_IN_CLAUSE = 200, 16, 16
 # The reading of least cost stands. So a list is not cut in two, and the owner's scene beats a look.
 CLAUSE, UNMARKED_CUT = 100, 50
 COSTS: dict[type, int] = {wish.Look: 1, wish.UseEffect: 2}
-TIMED = wish.AddRule | wish.OffWhenIdle | wish.DimAtNight
-MOVING = (wish.Move, wish.StepSpeed, wish.SetSpeed)
+# "The strip on the cooler", and "dim the blue RAM".
+DESCRIPTIONS = (("zone", "on", "filler", "zone"), ("quality", "filler", "colour", "zone"))
 Reading = tuple[int, tuple[Clause, ...]]
 
 
@@ -36,7 +34,7 @@ def wishes_of(rows: list[Row], known: Known) -> tuple[Wish, ...]:
         raise Unclear(TOO_LONG) from None
     if not readings:
         raise Unclear(divider.reason)
-    meanings = {_joined(clauses) for _, clauses in _cheapest(readings)}
+    meanings = {joined(clauses) for _, clauses in _cheapest(readings)}
     if len(meanings) > 1:
         raise Unclear("That can be read in two ways.")
     return meanings.pop()
@@ -59,7 +57,7 @@ class _Divider:
         if "stop" in kinds:
             self.reason = self.reason or "I follow only plain requests: no denial, condition, past or future."
             return []
-        if _wants_a_thing(row) or _only_reacts(row) or _places_a_part(row):
+        if _wants_a_thing(row) or _only_reacts(row) or _describes(row):
             return []
         readings = self._divided(_with_exceptions(with_hours(tidied(row))))
         if "mend" in kinds:  # "too bright, fix it", but not "red RAM, fix it"
@@ -86,7 +84,7 @@ class _Divider:
             for cost, others in self._divided(row[following:]):
                 if end < following and row[end].kind != "except":
                     found.append((cost + _cost(first), (first, *others)))
-                elif _names_its_own(others[0]) and (end < following or _names_its_own(first)):
+                elif others[0].names_its_own and (end < following or first.names_its_own):
                     found.append((cost + _cost(first) + UNMARKED_CUT, (first, *others)))
         self._readings[row] = _cheapest(found)
         if len(self._readings[row]) > MOST_READINGS:
@@ -114,10 +112,11 @@ def _only_reacts(row: Row) -> bool:
     return Word("filler", "reaction") in row and "colour" in kinds and not asks
 
 
-def _places_a_part(row: Row) -> bool:
-    """In "the strip on the cooler red", no strip is to be turned on."""
-    kinds = [word.kind for word in row]
-    return any(kinds[at : at + 4] == ["zone", "on", "filler", "zone"] for at in range(len(kinds)))
+def _describes(row: Row) -> bool:
+    """Words that pick a part out, or say how it is, would otherwise be read as wishes."""
+    kinds = tuple(word.kind for word in row)
+    says_so = kinds[:2] == ("filler", "zone") and row[2:3] == (Word("match", "says"),)
+    return says_so or any(kinds[at : at + 4] in DESCRIPTIONS for at in range(len(kinds)))
 
 
 def _wants_a_thing(row: Row) -> bool:
@@ -134,10 +133,6 @@ def _wants_a_thing(row: Row) -> bool:
 def _cost(clause: Clause) -> int:
     shown = (each.shows if isinstance(each, wish.AddRule) else each for each in clause.wishes)
     return CLAUSE + sum(COSTS.get(type(each), 0) for each in shown)
-
-
-def _names_its_own(clause: Clause) -> bool:
-    return clause.subject.own or isinstance(clause.wishes[0], wish.PaintKeys)
 
 
 def _with_exceptions(row: Row) -> Row:
@@ -174,122 +169,3 @@ def _cuts(row: Row) -> Iterator[tuple[int, int]]:
             yield at, at + 1
         elif row[at - 1].kind not in JOINS and (row[at].kind in SUBJECTS or row[at - 1].kind in SUBJECTS):
             yield at, at
-
-
-def _joined(clauses: tuple[Clause, ...]) -> tuple[Wish, ...]:
-    aimed = _with_subjects(clauses)
-    asked = [each for each, complaint in aimed if not complaint]
-    wishes: list[Wish] = []
-    for each, complaint in aimed:  # a complaint that is made twice counts once
-        if not (complaint and any(_answers(wanted, each) for wanted in (*asked, *wishes))):
-            wishes.append(each)
-    wishes = _with_the_rest(list(dict.fromkeys(wishes)))
-    if any(_clash(*pair) for pair in combinations(wishes, 2)):
-        raise Unclear("Those wishes do not go together. Ask for one at a time.")
-    # New colours for all, or for a keyboard, would wipe what was asked for just before.
-    if all(isinstance(each, Aimed) for each in wishes):
-        wishes.sort(key=lambda each: (isinstance(each, wish.PaintKeys), not _paints_all(each)))
-    return tuple(wishes)
-
-
-def _paints_all(each: Wish) -> bool:
-    return isinstance(each, wish.Paint | wish.Look) and each.target == ALL
-
-
-def _with_subjects(clauses: tuple[Clause, ...]) -> list[tuple[Wish, bool]]:
-    """In "RAM red and a bit dimmer", both are for the RAM."""
-    wishes: list[tuple[Wish, bool]] = []
-    earlier: set[Target] = set()
-    for clause, following in zip(clauses, (*clauses[1:], None), strict=True):
-        for each in clause.wishes:
-            keys_before = any(isinstance(before, wish.PaintKeys) for before, _ in wishes)
-            if isinstance(each, Aimed) and not _names_its_own(clause) and each.target == ALL:
-                spared = clause.subject.said and any(target.scope is Scope.EXCEPT for target in earlier)
-                if len(earlier) > 1 or spared or keys_before or _may_share(clause, following, earlier):
-                    raise Unclear("Say which lights each wish is for.")
-                each = replace(each, target=next(iter(earlier), ALL))
-                if isinstance(each, wish.Look) and each.target != ALL:
-                    each = replace(each, motion=None, speed=None)
-            elif isinstance(each, MOVING) and not clause.subject.own and earlier - {ALL}:
-                raise Unclear("Motion is for the whole PC, not for some of its lights.")
-            wishes.append((each, clause.complaint))
-        earlier |= {each.target for each, _ in wishes if isinstance(each, Aimed)}
-    return wishes
-
-
-def _may_share(clause: Clause, following: Clause | None, earlier: set[Target]) -> bool:
-    """Whether this is the "dim" of "dim and warm the fans"."""
-    if not following or earlier or clause.subject.said or clause.complaint or _paints_all(clause.wishes[0]):
-        return False
-    return following.subject.target.scope in (Scope.THESE, Scope.EXCEPT)
-
-
-def _answers(each: Wish, complaint: Wish) -> bool:
-    """In "too bright, go to 30%", the complaint is only the reason."""
-    if (
-        isinstance(each, Aimed)
-        and isinstance(complaint, Aimed)
-        and complaint.target not in (ALL, each.target)
-    ):
-        return False
-    if isinstance(each, wish.StepLevel) and isinstance(complaint, wish.StepLevel):
-        return (each.level, each.up) == (complaint.level, complaint.up)
-    if isinstance(complaint, wish.StepSpeed):  # no colour mends "too fast"
-        return isinstance(each, (wish.Switch, wish.Do, *MOVING))
-    return isinstance(each, wish.Switch | wish.Do) or _aspect(each) in ("colours", _aspect(complaint))
-
-
-def _with_the_rest(wishes: list[Wish]) -> list[Wish]:
-    targets = [each.target for each in wishes if isinstance(each, Aimed)]
-    if Target(Scope.REST) not in targets:
-        return wishes
-    names = tuple(dict.fromkeys(name for target in targets for name in target.names))
-    mixed = any(target.spared or target.scope in (Scope.ALL, Scope.EXCEPT) for target in targets)
-    if not names or mixed or any(isinstance(each, wish.PaintKeys) for each in wishes):
-        raise Unclear("Name the lights that the rest leaves out.")
-    return [
-        replace(each, target=Target(Scope.REST, names))
-        if isinstance(each, Aimed) and each.target.scope is Scope.REST
-        else each
-        for each in wishes
-    ]
-
-
-def _clash(first: Wish, second: Wish) -> bool:
-    """Whether one would take back the other, or a time or a question might cover both."""
-    for apart in (TIMED, wish.Question):
-        if isinstance(first, apart) != isinstance(second, apart):
-            return True
-    if any(isinstance(each, wish.NightHours) and each.start for each in (first, second)):
-        return True
-    if isinstance(first, wish.Question | wish.AddRule | wish.OffWhenIdle):
-        return False
-    if isinstance(first, wish.SaveScene) or isinstance(second, wish.SaveScene):
-        return False
-    targets = [each.target if isinstance(each, Aimed) else ALL for each in (first, second)]
-    if targets[0] != targets[1]:
-        return False
-    if wish.Switch(False, targets[0]) in (first, second):
-        return not any(isinstance(each, wish.PaintKeys | wish.Do) for each in (first, second))
-    return _aspect(first) == _aspect(second)
-
-
-def _aspect(each: Wish) -> object:
-    """What a wish decides."""
-    match each:
-        case wish.Paint() | wish.Look() | wish.Match() | wish.UseEffect() | wish.UseScene():
-            return "colours"
-        case wish.SetLevel() | wish.StepLevel():
-            return each.level
-        case wish.Switch() | wish.Toggle():
-            return "power"
-        case wish.SetSpeed() | wish.StepSpeed():
-            return "speed"
-        case wish.Recolour():
-            return each.old
-        case wish.Tint():
-            return each.colour
-        case wish.PaintKeys():
-            return each.keys
-        case _:
-            return type(each)

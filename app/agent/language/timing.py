@@ -31,12 +31,12 @@ def with_hours(row: Row) -> Row:
     """A bare number is an hour in "from midnight to 7" and "every evening at 8"."""
     half = next((word.value[-2:] for word in row if word.kind == "day" and word.value[-2:] in HALVES), "")
     row = _with_a_days_hours(row)
-    kinds = ["", "", *(word.kind for word in row), "", ""]
+    kinds = ["", *(word.kind for word in row), "", ""]
     words = list(row)
     for at, word in enumerate(row):
-        earlier, before, _, after, later = kinds[at : at + 5]
+        before, _, after, later = kinds[at : at + 4]
         if word.kind == "number" and word.value.isdigit() and 1 <= int(word.value) <= 12:
-            ends_a_span = earlier == "time" and before in SPANS
+            ends_a_span = before in SPANS and at > 1 and words[at - 2].kind == "time"
             starts_a_span = before in ("from", "between") and after in SPANS and later == "time"
             if ends_a_span or starts_a_span or (half and before in ("at", "from")):
                 word = words[at] = Word("time", f"{int(word.value):02}:00?")

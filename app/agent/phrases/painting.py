@@ -19,7 +19,7 @@ from app.agent.looks import (
     was_read,
 )
 from app.agent.phrases.plan import InTheWay, Plan, ids
-from app.agent.phrases.tints import away_from, toward
+from app.agent.tints import away_from, toward
 from app.agent.tools.definitions import Claim, SetLighting, read_arguments
 from app.agent.verify.phrasing import in_force
 from app.errors import BadInput
