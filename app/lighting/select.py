@@ -57,6 +57,17 @@ def everyday_names(rig: Rig) -> Index:
     return names
 
 
+def strips(rig: Rig) -> list[Ref]:
+    """What an owner means by them. To OpenRGB, many fan hubs and coolers are strips too."""
+    owners, _ = _index(rig)
+    if named := _by_word(owners, "strip"):
+        return named
+    other_things = {*_by_word(owners, "fan"), *everyday_names(rig).get("cooler", ())}
+    if found := [ref for ref in select(rig, ["strip"]) if ref not in other_things]:
+        return found
+    raise BadInput("No light is known as a strip. Name the zone that it is plugged into.")
+
+
 def words_in(name: str) -> set[str]:
     return set(re.findall(r"[a-z]+", folded(name)))
 

@@ -296,7 +296,7 @@ REFUSED = sentences(
     double the ram | replace the fans | change the gaming scene | turn off the cpu | if it rains use ocean
     red ram, fix it | try red out | enter red | blue on the left | gpu at 80 | change my wallpaper theme
     sunset is a dull name, call it dusk | off on weekdays 9 to 5 | gaming on weekends 9 to 5
-    the gpu matches the ram | dim the blue ram | on and on
+    the gpu matches the ram | dim the blue ram | on and on | hello again
     the top fans on the cooler red | show me rainbow colers
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )

@@ -2,8 +2,8 @@
 
 from PIL import Image
 
-from app.service.requests import ChangeSettings, Survey
-from tests.support.product import BLACK, BLUE, RED, all_show
+from app.service.requests import ChangeSettings, EditZones, Survey
+from tests.support.product import BLACK, BLUE, RED, all_show, light
 
 
 async def test_a_rule_for_a_colour_saves_a_scene_and_leaves_the_lights(pc):
@@ -50,3 +50,17 @@ async def test_a_scene_is_described_without_being_shown(pc):
     await pc.say("blue")
     assert (await pc.say("what colours are in Holly?")).reply.startswith("“Holly” is red and green.")
     assert all_show(pc.machines, BLUE)
+
+
+async def test_a_cooler_that_openrgb_calls_a_strip_is_not_the_strip(pc):
+    assert not (await pc.say("strip off")).verdict.good and all_show(pc.machines, BLUE)
+
+    await pc.service.ask(EditZones(("LED_C",), name="Floor strip"))
+    assert (await pc.say("strip off")).reply == "The floor strip is off."
+    assert light(pc.board, "LED_C") == BLACK and all_show([pc.cooler], BLUE)
+
+
+async def test_the_status_says_what_moves(pc):
+    assert "No motion is set." in (await pc.say("is anything animated?")).reply
+    await pc.say("make it breathe")
+    assert "The lights breathe, at speed" in (await pc.say("is anything animated?")).reply

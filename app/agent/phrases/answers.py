@@ -7,7 +7,7 @@ from app.agent.language.wishes import Question, Topic
 from app.agent.looks import is_dark, levels_of, pieces_of, was_read
 from app.agent.text import listed
 from app.agent.tools.trace import answerable, unconfirmed
-from app.agent.verify.account import as_they_are, described
+from app.agent.verify.account import as_they_are, described, motion_now
 from app.agent.verify.phrasing import Areas, in_force, says, why_not
 from app.lighting.refs import Ref
 from app.lighting.remedies import remedy_for
@@ -50,6 +50,7 @@ def _sentences(topic: Topic, refs: Sequence[Ref], situation: Situation) -> list[
             return [
                 "" if refs else f"{report.summary}.",
                 *as_they_are(areas, report),
+                "" if refs else motion_now(report),
                 *trouble,
                 *empty,
                 *_held_back(report),

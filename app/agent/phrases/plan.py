@@ -14,13 +14,14 @@ from app.lighting.choice import Effect
 from app.lighting.refs import Ref
 from app.lighting.report import Layout
 from app.lighting.scene import Scene, Source
-from app.lighting.select import DETAILS, OTHER_WORDS, select, words_in
+from app.lighting.select import DETAILS, OTHER_WORDS, select, strips, words_in
 from app.lighting.stage import Stage
 from app.service.replies import Situation
 from app.service.requests import Apply, SaveScene
 
 AUTHOR = "a built-in phrase"
 THE_BOARD = ("motherboard", *OTHER_WORDS["motherboard"])
+STRIPS = ("strip", *OTHER_WORDS["strip"])
 PLUGGED_IN = {"fan", "fans", "strip", "strips", "radiator", "pump", "cooler", "aio", "case"}
 
 
@@ -82,6 +83,8 @@ class Plan:
         if name in THE_BOARD:
             own = {zone.ref for zone in self.report.zones if _is_built_on(zone.layout)}
             return ids([ref for ref in refs if ref in own]) or (name,)
+        if name in STRIPS:
+            return ids(strips(self.situation.rig))
         if name in DETAILS and len(devices := {ref.device for ref in self._touched}) == 1:
             # "Cooler ring red, logo white" is not about the logo on the mouse.
             return ids([ref for ref in refs if ref.device in devices]) or (name,)

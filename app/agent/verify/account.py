@@ -214,14 +214,24 @@ def _style(trace: Trace) -> list[str]:
         sentences += [] if trace.failures else [f"The colours run {WAYS[shown.across]}."]
     if (before.motion, before.speed) == (left.motion, left.speed):
         return sentences
-    moving = any(zone.still and zone.state is State.IN_SYNC for zone in report.zones)
-    if moving:
+    if _is_moving(report):
         pace = f", at speed {shown.speed}" if before.speed != left.speed else ""
         return [*sentences, f"{MOTIONS[shown.motion]}{pace}."]
     if shown.motion is Motion.NONE and before.motion is not Motion.NONE and not trace.failures:
         return [*sentences, f"{MOTIONS[Motion.NONE]}."]
     only_a_scenes_speed = shown.motion is Motion.NONE and trace.altered
     return sentences if only_a_scenes_speed else [*sentences, "Nothing is moving."]
+
+
+def motion_now(report: Report) -> str:
+    shown = report.shown
+    if _is_moving(report):
+        return f"{MOTIONS[shown.motion]}, at speed {shown.speed}."
+    return "No motion is set." if shown.motion is Motion.NONE else ""
+
+
+def _is_moving(report: Report) -> bool:
+    return any(zone.still and zone.state is State.IN_SYNC for zone in report.zones)
 
 
 def _meanwhile(trace: Trace) -> list[str]:
