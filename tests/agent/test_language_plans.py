@@ -64,3 +64,8 @@ async def test_the_status_says_what_moves(pc):
     assert "No motion is set." in (await pc.say("is anything animated?")).reply
     await pc.say("make it breathe")
     assert "The lights breathe, at speed" in (await pc.say("is anything animated?")).reply
+
+
+async def test_one_zone_made_brighter_is_all_that_the_reply_tells_of(pc):
+    await pc.say("brightness 50%")
+    assert (await pc.say("ram brighter")).reply == "The RAM is brighter."

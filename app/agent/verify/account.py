@@ -93,7 +93,9 @@ def _zones(trace: Trace) -> list[str]:
     groups = _groups(trace, now, altered)
     sentences = described(groups, report)
     before, left, shown = trace.before.shown, trace.left.shown, report.shown
-    if sentences and before.brightness not in (shown.brightness, left.brightness):
+    # The scene's may have gone up only to let one zone be brighter.
+    for_all = all(levels_of(before, ref).brightness != levels_of(left, ref).brightness for ref in now)
+    if sentences and for_all and before.brightness not in (shown.brightness, left.brightness):
         sentences.append(f"Brightness is {shown.brightness}%.")
     if before.palette != left.palette and not trace.failures:
         spoken_of = {ref for areas, _ in groups for ref in areas}
