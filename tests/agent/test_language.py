@@ -240,6 +240,13 @@ UNDERSTOOD = {
     "keys 1-5 red | 1 to 5 keys red": [w.PaintKeys(("1-5",), "#ff0000")],
     "enter and escape red": [w.PaintKeys(("enter", "escape"), "#ff0000")],
     "wasd red n the ram blue": [paint("blue", "ram"), w.PaintKeys(("wasd",), "#ff0000")],
+    "turn it back on | switch them back on again | put it all back on": [w.Switch(True)],
+    "set it back to red | change it all back to red": [paint("red")],
+    "turn it back up": [brightness(True)],
+    "turn the ram back off": [w.Switch(False, these("ram"))],
+    "dim the ram to half | lower the ram to 50%": [w.SetLevel(Level.BRIGHTNESS, 50, these("ram"))],
+    "something calm and cosy | warm and cosy": [look("cosy")],
+    "ocean 6-9pm": [w.AddRule("Ocean", time(18), time(21))],
     "mint green": [paint("mintgreen")],
     "rose gold": [paint("rosegold")],
     "set the ram too red": [paint("red", "ram")],
@@ -296,7 +303,7 @@ REFUSED = sentences(
     double the ram | replace the fans | change the gaming scene | turn off the cpu | if it rains use ocean
     red ram, fix it | try red out | enter red | blue on the left | gpu at 80 | change my wallpaper theme
     sunset is a dull name, call it dusk | off on weekdays 9 to 5 | gaming on weekends 9 to 5
-    the gpu matches the ram | dim the blue ram | on and on | hello again
+    the gpu matches the ram | dim the blue ram | on and on | hello again | back off | back up
     the top fans on the cooler red | show me rainbow colers
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from app.agent.language.idioms import MOTION
 from app.agent.language.known import Known
 from app.agent.language.reading import Row, rows_of, skimmed
 from app.agent.language.sentence import wishes_of
@@ -21,7 +22,6 @@ BREAK = re.compile(
 )
 NAMES_OF_LIGHTS = {"zone", "key", "scene"}
 ONLY_OF_LIGHT = {*NAMES_OF_LIGHTS, "colour", "light_colour", "look", "source", "motion", "complaint"}
-MOTION = ("motion", "motion_noun", "effect_noun")
 PLACING = ("on", "from", "at", "by", "filler")  # "in" is a filler
 UNDO, STILL, GO_DARK = Word("command", "undo"), Word("motion", "none"), Word("off", "lights")
 IT, LIGHTS = Word("lights", "it"), Word("lights", "lights")

@@ -3,14 +3,17 @@
 from itertools import pairwise
 
 from app.agent.language.reading import Row
-from app.agent.language.vocabulary import Word
+from app.agent.language.vocabulary import Word, listed
 
 JOINS = ("and", "with", "comma", "then")
 SUBJECTS = ("zone", "key", "rest", "lights")
 TIMES = ("at", "from", "to", "between", "on", "for", "when", "time", "day", "runs", "name", "idle", "minutes")
+MOTION = ("motion", "motion_noun", "effect_noun")
 OBJECTS = ("zone", "lights", "hue", "motion_noun", "effect_noun", "gradient", "size")
 PAINTING = {"zone", "lights", "colour", "and", "to", "only", "hue"}
 UP, DOWN = Word("way", "any up"), Word("way", "any down")
+BACK = Word("last", "back")
+TWO_MOODS = (["look", "and"], ["quality", "and"])
 TONE, TONED_DOWN = Word("hue", "tone"), Word("step", "brightness down vague")
 PHRASAL = {
     (Word("quality", "warmth up"), UP): Word("step", "warmth up vague"),
@@ -21,7 +24,7 @@ PHRASAL = {
     (Word("verb", "shut"), DOWN): Word("disable"),
     (Word("unwanted"), Word("on")): Word("off"),
     (Word("unwanted"), Word("turn_on")): Word("off"),
-    (Word("verb", "dial"), Word("last", "back")): DOWN,
+    (Word("verb", "dial"), BACK): DOWN,
     (Word("verb", "dial"), DOWN): DOWN,
 }
 HALF, MATCH, LIGHTS = Word("extreme", "half"), Word("match"), Word("lights", "lights")
@@ -61,6 +64,10 @@ def _with_particles(row: Row) -> list[Word]:
     for word in row:
         if word.kind in ("filler", "ask", "can", "done", "mend"):
             continue
+        if words[-1:] == [BACK] and word.kind in ("way", "off", "at") and words[0] != BACK:
+            words.pop()  # "turn it back up", but not "back off"
+        if word.kind == "look" and [each.kind for each in words[-2:]] in TWO_MOODS and _is_a_mood(words[-2]):
+            words.pop()  # "calm and cosy" is one wish
         at = len(words) - 1
         while at > 0 and _is_an_object(words[at - 1], words[at]):
             at -= 1
@@ -69,6 +76,10 @@ def _with_particles(row: Row) -> list[Word]:
         else:
             words.append(word)
     return words
+
+
+def _is_a_mood(word: Word) -> bool:
+    return word == Word("quality", "warmth up") or word.value in listed("looks_that_describe_a_colour")
 
 
 def _is_an_object(before: Word, word: Word) -> bool:

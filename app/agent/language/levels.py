@@ -104,7 +104,8 @@ def _direction(phrases: Phrases, subject: Subject, noun: str | None) -> Directio
     steps = phrases.left.get("step", ())
     if len(steps) > 1 or (steps and COOLER in steps[0] and ("way" in phrases or "way_by" in phrases)):
         raise Unclear
-    of_a_device = subject.target.scope is Scope.THESE and not (subject.lights or noun)
+    to_a_level = "to_number" in phrases or "extreme" in phrases
+    of_a_device = subject.target.scope is Scope.THESE and not (subject.lights or noun or to_a_level)
     for name, as_said in DIRECTIONS.items():
         for row in phrases.left.pop(name, ()):
             word = next(word for word in row if word.kind in ("step", "way", "quality"))

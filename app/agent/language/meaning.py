@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from app.agent.language import wishes as wish
 from app.agent.language.grammar import Phrases, parse, values
-from app.agent.language.idioms import TONED_DOWN, in_plain_words
+from app.agent.language.idioms import MOTION, TONED_DOWN, in_plain_words
 from app.agent.language.known import Known
 from app.agent.language.levels import COMPLAINTS, COOLER, DIRECTIONS, level_wish, size_of
 from app.agent.language.questions import question_about
@@ -67,7 +67,8 @@ def clause_of(row: Row, known: Known) -> Clause:
     on_these = _on_as_a_preposition(phrases)
     verbs = {row[0].value for row in phrases.left.pop("verb", ())}
     has_to = phrases.drop("to")
-    if has_to and not verbs and "quality" in phrases and row[-2].kind == "to":  # "way to bright"
+    may_mean_too = has_to and [word.kind for word in row[-2:]] == ["to", "quality"]
+    if may_mean_too and not verbs and "level" not in phrases:  # "way to bright"
         raise Unclear
     if verbs:  # "fill it with red"
         phrases.drop("with")
@@ -109,7 +110,10 @@ def _as_off(phrases: Phrases, subject: Subject) -> None:
     for name in ("out", "disable", "remove"):
         if name == "remove" and any(other in phrases for other in ("scene_noun", "rule_noun")):
             continue
-        if name in phrases and (subject.lights or (name == "disable" and not _has_other_uses(subject))):
+        of_motion = name == "remove" and any(other in phrases for other in MOTION)
+        if name in phrases and (
+            subject.lights or of_motion or (name == "disable" and not _has_other_uses(subject))
+        ):
             phrases.left["off"] += phrases.left.pop(name)
 
 

@@ -106,6 +106,15 @@ def _spellings(text: str, known: Known) -> list[str]:
     return spellings
 
 
+def _common_phrase(rest: tuple[str, ...]) -> tuple[int, list[Word]]:
+    """The longest, but "turn it back" is no undo in "turn it back on"."""
+    length, words = common().starting(rest)
+    goes_on = (
+        length > 1 and rest[length - 1] == "back" and set(rest[length : length + 1]) & listed("after_back")
+    )
+    return common().starting(rest[: length - 1]) if goes_on else (length, words)
+
+
 def _said_colour(name: str) -> str | None:
     """Its words come without spaces."""
     for wording, meant in word_lists()["shades"].items():
@@ -174,7 +183,7 @@ class _Reader:
             return [(Word("key", rest[0]), at + 1 + (rest[1:2] == ("keys",)))]
         if one_more := self._one_more_of_a_kind(rest, row):
             return [(one_more, at + 1)]
-        found = [common().starting(rest), self._colour(rest), self._figures(at)]
+        found = [_common_phrase(rest), self._colour(rest), self._figures(at)]
         longest = max(length for length, _ in found)
         meanings = [(word, at + length) for length, words in found if length == longest for word in words]
         own_length, own = self._names.whole.starting(rest)

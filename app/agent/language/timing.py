@@ -37,7 +37,7 @@ def with_hours(row: Row) -> Row:
         before, _, after, later = kinds[at : at + 4]
         if word.kind == "number" and word.value.isdigit() and 1 <= int(word.value) <= 12:
             ends_a_span = before in SPANS and at > 1 and words[at - 2].kind == "time"
-            starts_a_span = before in ("from", "between") and after in SPANS and later == "time"
+            starts_a_span = later == "time" and after in (SPANS if before == "between" else ("to", "until"))
             if ends_a_span or starts_a_span or (half and before in ("at", "from")):
                 word = words[at] = Word("time", f"{int(word.value):02}:00?")
         if half and word.kind == "time" and word.value.endswith("?") and before in ("at", "from"):
