@@ -22,9 +22,12 @@ async def dial(protocol: asyncio.BaseProtocol, host: str, port: int) -> None:
             _take_no_for_an_answer(end)
             await loop.sock_connect(end, (host, port))
             on_failure.pop_all()
-        await loop.create_connection(lambda: protocol, sock=end)
+        transport, _ = await loop.create_connection(lambda: protocol, sock=end)
     else:
-        await loop.create_connection(lambda: protocol, host, port)
+        transport, _ = await loop.create_connection(lambda: protocol, host, port)
+    # asyncio leaves this off on Windows, where a small packet would wait for the last to be acknowledged.
+    if not transport.is_closing():
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _take_no_for_an_answer(end: socket.socket) -> None:

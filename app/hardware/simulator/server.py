@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import socket
 import struct
 import time
 from collections import defaultdict, deque
@@ -202,6 +203,8 @@ class _Client(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
+        # asyncio leaves this off on Windows, where an acknowledgement would wait behind a push.
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._simulator.clients.add(self)
         if self._simulator.stalled:
             self.transport.pause_reading()
