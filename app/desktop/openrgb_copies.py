@@ -69,7 +69,7 @@ def _copy_in(pid: int) -> Copy | None:
     try:
         process = psutil.Process(pid)
         return _describe(process) if _is_openrgb(process) else None
-    except psutil.Error:  # It has ended, or even its name is kept from us.
+    except (psutil.Error, OSError):  # It has ended or is ending, or even its name is kept from us.
         return None
 
 

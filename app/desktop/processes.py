@@ -63,7 +63,7 @@ def names_running() -> list[str]:
 def _look_at(pid: int, now: float) -> _Seen:
     try:
         about = psutil.Process(pid).as_dict(["name", "exe", "cmdline", "status", "create_time"])
-    except psutil.NoSuchProcess:
+    except (psutil.NoSuchProcess, OSError):  # psutil lets some errors about an ending process through
         return _Seen(frozenset(), started=now, look_again=now)
     started, words = about["create_time"] or 0, about["cmdline"] or []
     # psutil splits a lone argument at its spaces, and Linux cuts the name short.

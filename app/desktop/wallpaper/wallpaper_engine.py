@@ -17,7 +17,7 @@ def running() -> Source | None:
         try:
             if process.name().lower() in PROGRAMS:
                 return source(Path(process.exe()).parent)
-        except psutil.Error:
+        except (psutil.Error, OSError):
             continue  # It has just ended, or it is another user's.
     return None
 
