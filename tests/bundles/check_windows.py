@@ -78,6 +78,11 @@ def files_in(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
 
+async def process_of_the_window():
+    """X gives a new program's window the number that an ended one's had."""
+    return int(await xdotool("getwindowpid", await shown("^Holdlight$")))
+
+
 @pytest.fixture
 async def windows(screen, openrgb, tmp_path):
     system = Windows(tmp_path / "prefix")
@@ -117,10 +122,10 @@ async def test_install_use_upgrade_and_uninstall(windows, openrgb):
         await windows.write(RUN, "Holdlight", f"{windows.path(windows.folder)}\\holdlightw.exe --at-login")
 
         (windows.folder / "_internal/stale.dll").touch()
-        old_window = await shown("^Holdlight$")
+        old_process = await process_of_the_window()
         await windows.install()
         await main_job.window_and_tray()
-        assert await shown("^Holdlight$") != old_window
+        assert await process_of_the_window() != old_process
         assert await windows.read(ENVIRONMENT, "Path") == with_holdlight
         assert await windows.read(RUN, "Holdlight")
         assert "Kept" in (await ask(windows, "scene")).out
