@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -116,7 +117,8 @@ async def test_a_command_in_a_script_loads_nothing_that_it_does_not_use(ram):
     os.environ["PYTHONPROFILEIMPORTTIME"] = "1"
     loaded = {line.split("|")[-1].strip() for line in (await holdlight("apply", "red")).err.splitlines()}
     assert "app.engine.engine" in loaded
-    assert not loaded & {"rich", "filelock", "multiprocessing", "tomlkit", "PIL", "PySide6", "watchdog"}
+    assert not loaded & {"rich", "tomlkit", "PIL", "PySide6", "watchdog"}
+    assert sys.platform == "win32" or not loaded & {"filelock", "multiprocessing"}  # its lock and its pipe
 
 
 async def test_a_table_is_the_same_on_a_terminal_and_in_a_pipe(ram):

@@ -70,9 +70,9 @@ async def test_a_sentence_is_done_whole_though_its_client_is_killed(ram):
         await holdlight("apply", "red")
         for machine in ram.machines:
             machine.faults.delay = 0.7
-            machine.received.clear()
         with started("chat", "make it blue and save this as Calm") as client:
-            await until(lambda: ram.machines[0].received, 30)
+            await until(lambda: all_show(ram.machines[:1], BLUE), 30)
+            assert client.poll() is None
             client.kill()
 
         async def is_on_record():

@@ -128,6 +128,7 @@ async def test_steps_and_toggles_start_from_each_zones_own_state(pc):
 
 
 async def test_hotkeys_reach_the_lights(pc):
+    await pc.follow_wallpaper("#00ff00")
     await apply(pc, "red", brightness=80)
     for shortcut in (Shortcut.BRIGHTER, Shortcut.BRIGHTER, Shortcut.BRIGHTER, Shortcut.DIMMER):
         pc.press(shortcut)
@@ -135,7 +136,7 @@ async def test_hotkeys_reach_the_lights(pc):
     pc.press(Shortcut.TOGGLE)
     await until(lambda: all_show([pc.ram], BLACK))
     pc.press(Shortcut.NEXT_SCENE)
-    await until(lambda: pc.report.active == Active("Aurora") and any(light(pc.ram)))
+    await until(lambda: pc.report.active == Active("Wallpaper") and any(light(pc.ram)))
 
 
 async def test_a_renamed_scene_stays_active_and_keeps_its_rules(pc):

@@ -200,7 +200,7 @@ async def test_a_wrong_damaged_or_newer_file_is_refused(exported, tmp_path):
 @pytest.mark.parametrize("app", [True, False])
 async def test_an_export_replaces_only_an_export_under_any_name(home, monkeypatch, app):
     (folder := home / "here").mkdir()
-    name = os.fsdecode(b"caf\xe9.json")
+    name = "café.json" if sys.platform == "win32" else os.fsdecode(b"caf\xe9.json")
     async with pc(*sticks(1)), maybe_running(app):
         monkeypatch.chdir(folder)
         await ok("apply", "red")
