@@ -42,30 +42,31 @@ class Caller:
         self._connection, self._closing = connection, closing
         self._sending = threading.Lock()
         self._may_be_full = False
-        self.has_begun = False  # a command line then runs to its end, so that it is not left half done
+        self.must_finish = False  # a command line that has acted is not left half done
 
     def send(self, message: bytes) -> None:
         self._may_be_full = True
         with self._sending:
             self._connection.send_bytes(message)
 
-    async def begin(self) -> None:
+    async def begin(self, *, acts: bool) -> None:
         """Await it last of all before carrying the request out. Raises Abandoned."""
         if self._closing.is_set():
             raise Abandoned
-        if self.has_begun:
-            return
+        if not await self._hears_that_it_begins() and not self.must_finish:
+            raise Abandoned
+        self.must_finish |= acts
+
+    async def _hears_that_it_begins(self) -> bool:
+        """Told for every request, as a run of quick ones gives no other sign of life."""
         try:
             if self._may_be_full:  # of signs of life that a suspended sender has not read
                 await asyncio.to_thread(self.send, BEGUN)
             else:
                 self.send(BEGUN)
-            gave_up = self._connection.poll(0)
-        except OSError as problem:
-            raise Abandoned from problem
-        if gave_up:
-            raise Abandoned
-        self.has_begun = True
+            return not self._connection.poll(0)
+        except OSError:
+            return False
 
 
 class SocketServer:
@@ -167,5 +168,5 @@ class SocketServer:
             try:
                 caller.send(ALIVE)
             except OSError as problem:
-                if not caller.has_begun:
+                if not caller.must_finish:
                     raise Abandoned from problem

@@ -13,7 +13,7 @@ from app.errors import HoldlightError
 from app.service.envelopes import Envelope
 from app.service.patience import PULSE_SECONDS
 from app.service.replies import Launched, Reply
-from app.service.requests import Apply, Asks, Launch, R, Redo, Request, Undo
+from app.service.requests import Apply, Asks, BeginTurn, Launch, R, Redo, Request, Status, Survey, Undo
 from app.service.role import Role
 from app.service.turns import take_turn
 from app.storage.database import StorageError
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from app.service.socket_server import RunCommandLine
 
 DECLARING_SECONDS = 2
+Preparation = Status | Survey | BeginTurn  # a command line can still be given up after these
 
 
 class AlreadyRunning(HoldlightError):
@@ -75,11 +76,12 @@ async def resident_service(
 
             async def handle(envelope: Envelope, caller: Caller) -> Reply:
                 service.receive_from_outside(envelope.server)
+                acts = not isinstance(envelope.request, Preparation)
                 if not _takes_its_turn(envelope.request):
-                    await caller.begin()
+                    await caller.begin(acts=acts)
                     return await service.ask(cast(Asks[Reply], envelope.request))
                 async with declaring:  # each gets the readback of its own scene, unless a device is slow
-                    await caller.begin()
+                    await caller.begin(acts=acts)
                     answering = asyncio.create_task(service.ask(cast(Asks[Reply], envelope.request)))
                     await asyncio.wait([answering], timeout=DECLARING_SECONDS)
                 return await answering

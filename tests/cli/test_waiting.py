@@ -7,6 +7,8 @@ import os
 import signal
 import subprocess
 
+import pytest
+
 from app.desktop.places import find_places
 from tests.support.processes import ended, resident, started, suspended, with_code
 from tests.support.product import BLUE, RED, all_show, holdlight
@@ -135,3 +137,40 @@ async def test_a_request_that_a_killed_app_never_began_is_done_without_it(ram):
             app.kill()
             assert await ended(command) == 0
     assert all_show(ram.machines, BLUE)
+
+
+@pytest.mark.parametrize("sentence", ["blue", "a bit more"])
+async def test_a_sentence_that_has_only_looked_is_not_begun_once_given_up(ram, home, sentence):
+    long_turns = "from app.service import writer; writer.DECLARING_SECONDS = 60"
+    async with resident("watch", env=with_code(home, f"{HELD_PICTURE}\n{long_turns}")):
+        await holdlight("apply", "red")
+        await holdlight("chat", "a bit dimmer")
+        with started("apply", "--image", home / "slow") as ahead:
+            await until((home / "slow.begun").exists)
+            with started("chat", sentence) as chat:
+                await all_say("Waiting for the running Holdlight", chat)
+                chat.kill()
+                await ended(chat)
+            (home / "slow").touch()
+            await ended(ahead)
+        await holdlight("apply")  # which queues behind any other
+        assert (await holdlight("status", "--json")).json["revision"] == 2
+
+
+async def test_a_sentence_of_many_quick_requests_shows_life(ram, home):
+    many_looks = """
+import asyncio
+from app.agent.tools import toolbox
+from app.service.requests import Scenes
+
+async def settled(door, report):
+    for _ in range(100):
+        await door.ask(Scenes())
+        await asyncio.sleep(0.04)
+    return report
+
+toolbox._settled = settled
+"""
+    async with resident("watch", env=with_code(home, many_looks)):
+        with started("chat", "status", env=with_code(home, LESS_PATIENCE)) as chat:
+            assert await ended(chat) == 0, chat.said()
