@@ -140,7 +140,8 @@ def _facts(layout: Layout, scene: Scene) -> str:
     facts, sizes = layout.facts, layout.sizes
     seen = ", ".join(f"{name} on {day}" for name, day in facts.confirmed.items()) or "nothing yet"
     words = [
-        f"{layout.size} {sizes.unit}" + (f" of at most {sizes.most}" if sizes.resizable else ""),
+        counted(layout.size, sizes.unit.removesuffix("s"))
+        + (f" of at most {sizes.most}" if sizes.resizable else ""),
         "not counted" if facts.uncounted else "",
         f"order {facts.order}",
         *(f"part {part.name} has {part.leds}" for part in facts.parts),

@@ -29,20 +29,19 @@ def install(arguments: Namespace) -> int:
 
 def uninstall(arguments: Namespace) -> int:
     real, demo = find_places(), find_places(demo=True)
-    folders = [*_leavings(real), *_leavings(demo), demo.config, demo.data]
+    folders = [*_leavings(demo), demo.config, demo.data]
+    if arguments.demo:  # whose user expects nothing real to be touched
+        _refuse_while_running(demo)
+        _remove(folders)
+        say("Nothing is left of the demo's files. All else stays.")
+        return 0
+    folders += _leavings(real)
     if arguments.purge:
         folders += [real.config, real.data]
-    if not (idle(real) and idle(demo)):
-        raise HoldlightError("Holdlight is running. Quit it first; nothing was removed.")
+    _refuse_while_running(real, demo)
     for path in launcher.remove():
         say(f"Removed {path}")
-    for folder in dict.fromkeys(folders):
-        try:
-            if folder.exists():
-                shutil.rmtree(folder)
-                say(f"Removed {folder}")
-        except OSError as problem:
-            raise HoldlightError(f"Cannot remove {folder}: {problem}.") from problem
+    _remove(folders)
     if arguments.purge:
         from app.desktop.api_key import forget_key
 
@@ -57,6 +56,21 @@ def uninstall(arguments: Namespace) -> int:
     if package := launcher.package():
         say(f"The program is still installed: {package.removal}.")
     return 0
+
+
+def _refuse_while_running(*places: Places) -> None:
+    if not all(map(idle, places)):
+        raise HoldlightError("Holdlight is running. Quit it first; nothing was removed.")
+
+
+def _remove(folders: list[Path]) -> None:
+    for folder in dict.fromkeys(folders):
+        try:
+            if folder.exists():
+                shutil.rmtree(folder)
+                say(f"Removed {folder}")
+        except OSError as problem:
+            raise HoldlightError(f"Cannot remove {folder}: {problem}.") from problem
 
 
 def _leavings(places: Places) -> list[Path]:

@@ -219,6 +219,17 @@ async def test_the_demo_starts_lit_with_state_of_its_own():
     assert not find_places().database.exists()
 
 
+async def test_uninstalling_the_demo_touches_nothing_real(rig):
+    await holdlight("apply", "red")
+    await holdlight("scene", "--save", "Mine")
+    assert ": 1 LED;" in (await holdlight("--demo", "zone", "chipset")).err
+    assert find_places(demo=True).database.exists()
+
+    assert (await holdlight("--demo", "uninstall", "--purge")).status == 0
+    assert not find_places(demo=True).data.exists()
+    assert find_places().rig.exists() and "Mine" in (await holdlight("scene")).out
+
+
 async def test_install_and_uninstall_leave_only_what_the_owner_stored(rig, home):
     await holdlight("apply", "red")
     await holdlight("install")

@@ -119,7 +119,7 @@ def test_a_debs_entry_replaces_the_users_own_and_is_left_to_apt(home, program, m
     assert f"already: {packaged}" in capsys.readouterr().err
     assert (own_entry.exists(), own_icon.exists(), autostart.status().enabled) == (False, False, True)
 
-    system.uninstall(Namespace(purge=False))
+    system.uninstall(Namespace(purge=False, demo=False))
     assert "apt remove holdlight" in capsys.readouterr().err
     assert packaged.exists() and not autostart.status().enabled
 
