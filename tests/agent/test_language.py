@@ -247,6 +247,8 @@ UNDERSTOOD = {
     "dim the ram to half | lower the ram to 50%": [w.SetLevel(Level.BRIGHTNESS, 50, these("ram"))],
     "something calm and cosy | warm and cosy": [look("cosy")],
     "ocean 6-9pm": [w.AddRule("Ocean", time(18), time(21))],
+    "work on weekdays from 8:30 to 5": [w.AddRule("Work", time(8, 30), time(17), (0, 1, 2, 3, 4))],
+    "make it look like lava | something that looks like lava": [look("lava")],
     "mint green": [paint("mintgreen")],
     "rose gold": [paint("rosegold")],
     "set the ram too red": [paint("red", "ram")],
@@ -304,6 +306,8 @@ REFUSED = sentences(
     red ram, fix it | try red out | enter red | blue on the left | gpu at 80 | change my wallpaper theme
     sunset is a dull name, call it dusk | off on weekdays 9 to 5 | gaming on weekends 9 to 5
     the gpu matches the ram | dim the blue ram | on and on | hello again | back off | back up
+    that looks like a sunset | the top fans look like the ram | my buddy's rig looks like a christmas tree
+    we adopted a kitten, black and white | his pc is just a box, no lights | i met him, very bright
     the top fans on the cooler red | show me rainbow colers
     turn off the fans and ram and gpu red | 300,0,0 | save this as work at 5pm | \udcff\x1b[2J"""
 )

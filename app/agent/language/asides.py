@@ -22,6 +22,9 @@ BREAK = re.compile(
 )
 NAMES_OF_LIGHTS = {"zone", "key", "scene"}
 ONLY_OF_LIGHT = {*NAMES_OF_LIGHTS, "colour", "light_colour", "look", "source", "motion", "complaint"}
+COMMANDING = {*NAMES_OF_LIGHTS, "verb", "ask", "step", "level", "off", "turn_on", "halt", "command", "save"}
+COMMANDING |= {"delete", "remove", "rename", "match", "more", "less", "too", "complaint", "night_hours"}
+PLEASE = Word("filler", "please")
 PLACING = ("on", "from", "at", "by", "filler")  # "in" is a filler
 UNDO, STILL, GO_DARK = Word("command", "undo"), Word("motion", "none"), Word("off", "lights")
 IT, LIGHTS = Word("lights", "it"), Word("lights", "lights")
@@ -39,16 +42,27 @@ class Aside(NamedTuple):
 def rows_without_asides(text: str, known: Known) -> list[Row]:
     """Empty if there is no aside, or if what is left may be about something that an aside named."""
     pieces = BREAK.split(text, MOST_PARTS)
-    request, asides = "", list[Aside]()
+    request, asides, follows_a_remark = "", list[Aside](), False
     for part, mark in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         if aside := _aside(_trimmed(phrase_of(part)), known, leads=not request):
             asides.append(aside)
+            follows_a_remark |= not (request or aside.stock)
         else:
             request += part + mark
     rows = rows_of(request, known) if asides else []
+    if follows_a_remark:
+        rows = [row for row in rows if _commands(row, phrase_of(request))]
     for aside in asides:
         rows = [fitted for row in rows if (fitted := _beside(aside, row))]
     return rows if all(aside.stock for aside in asides) else list(filter(_stands_alone, rows))
+
+
+def _commands(row: Row, pieces: Phrase) -> bool:
+    """A fragment may only go on with the remark: "we got a kitten, black and white"."""
+    if not row or pieces[0] == "no":  # "it is just a box, no lights"
+        return False
+    is_a_verb = row[0].kind in ("quality", "way") and len(row) > 1 and row[1].kind != "colour"
+    return is_a_verb or any(word.kind in COMMANDING or word in (LIGHTS, PLEASE, STILL) for word in row)
 
 
 def _beside(aside: Aside, row: Row) -> Row:

@@ -109,14 +109,16 @@ def _only_reacts(row: Row) -> bool:
     """As in "ugh, blue" and "nice red"."""
     kinds = {word.kind for word in row}
     asks = kinds & {"verb", "ask", "to"} or Word("filler", "please") in row
-    return Word("filler", "reaction") in row and "colour" in kinds and not asks
+    return Word("filler", "reaction") in row and bool(kinds & {"colour", "look"}) and not asks
 
 
 def _describes(row: Row) -> bool:
     """Words that pick a part out, or say how it is, would otherwise be read as wishes."""
     kinds = tuple(word.kind for word in row)
     says_so = kinds[:2] == ("filler", "zone") and row[2:3] == (Word("match", "says"),)
-    return says_so or any(kinds[at : at + 4] in DESCRIPTIONS for at in range(len(kinds)))
+    asks = {"verb", "ask", "can"} & set(kinds) or Word("mood_noun") in row  # "something that looks like"
+    compares = not asks and any(word.value == "compares" for word in row)
+    return says_so or compares or any(kinds[at : at + 4] in DESCRIPTIONS for at in range(len(kinds)))
 
 
 def _wants_a_thing(row: Row) -> bool:

@@ -52,21 +52,21 @@ def _with_a_days_hours(row: Row) -> Row:
     is_dark = any(word.kind in ("off", "out") for word in row)  # which may well be for the night
     for at in range(len(row) - 2 if days else 0):
         first, link, last = row[at : at + 3]
-        if link.kind in SPANS and all(
-            each.kind == "number" and each.value.isdigit() for each in (first, last)
-        ):
-            start, end = int(first.value), int(last.value)
+        if link.kind in SPANS and (begins := _clock_face(first)) and (ends := _clock_face(last)):
+            start, end = begins.hour, ends.hour
             if start in WORK_BEGINS and end in WORK_ENDS and set(days) <= WEEKDAYS and not is_dark:
                 end += HALF_A_DAY
-            if start < end and HALF_A_DAY < end < 24:
-                return (
-                    *row[:at],
-                    Word("time", f"{start:02}:00"),
-                    link,
-                    Word("time", f"{end}:00"),
-                    *row[at + 3 :],
-                )
+            if start < end and end > HALF_A_DAY:
+                times = [Word("time", f"{each:%H:%M}") for each in (begins, ends.replace(hour=end))]
+                return *row[:at], times[0], link, times[1], *row[at + 3 :]
     return row
+
+
+def _clock_face(word: Word) -> time | None:
+    """What a bare number, or a time with no am or pm, says."""
+    if word.kind == "number" and word.value.isdigit() and 0 < int(word.value) < 24:
+        return time(int(word.value))
+    return time.fromisoformat(word.value[:-1]) if word.kind == "time" and word.value.endswith("?") else None
 
 
 def is_timed(phrases: Phrases) -> bool:
