@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from app.agent.history import Memory
 from app.agent.language.understanding import suggestions, understand
-from app.agent.language.wishes import Refusal, Understood
+from app.agent.language.wishes import Question, Refusal, Understood
 from app.agent.model.endpoint import has_model, turn_seconds
 from app.agent.model.model_turn import ModelTurn
 from app.agent.model.stops import NO_KEY, Interrupted, Offline, Unavailable
@@ -116,7 +116,7 @@ class Assistant:
     ) -> Turn:
         """`no_model` says why a model, which should have had this request, did not."""
         built_in, report = BuiltIn(request, box), box.trace.report
-        if isinstance(heard, Understood) and (report.protocol or report.zones):
+        if isinstance(heard, Understood) and (report.protocol or report.zones or _only_asks(heard)):
             turn = await built_in.run(heard.wishes, memory)
             return replace(turn, notes=(no_model,)) if no_model else turn
         if isinstance(heard, Understood) or report.protocol is None:
@@ -172,3 +172,7 @@ class Assistant:
         finally:
             self._work = None
         return None
+
+
+def _only_asks(heard: Understood) -> bool:
+    return all(isinstance(wish, Question) for wish in heard.wishes)

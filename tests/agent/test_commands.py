@@ -99,3 +99,9 @@ async def test_a_file_that_breaks_in_mid_turn_does_not_say_that_nothing_changed(
         process.send_signal(signal.SIGINT)
         _, err = await asyncio.to_thread(process.communicate, timeout=30)
     assert (process.returncode, "what it changed stands" in err) == (1, True)
+
+
+async def test_help_needs_no_openrgb():
+    asked, status = await holdlight("chat", "help", "--json"), await holdlight("chat", "status", "--json")
+    assert (asked.status, asked.json["verdict"]) == (0, "no_change") and "a mood" in asked.json["reply"]
+    assert (status.status, status.json["verdict"]) == (3, "failed")
