@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import psutil
 
 WINDOWS_PROGRAM = r"(?i)^[a-z]:\\.*?\.exe"
 ENDINGS = (".exe", ".app", ".appimage")
+GONE = (psutil.NoSuchProcess, OSError)  # psutil lets some errors about an ending process through
 INTERPRETERS = ("python", "java", "mono", "wine")
 
 
@@ -55,15 +57,19 @@ class Programs:
 
 def names_running() -> list[str]:
     """The owner's own programs, to choose from."""
-    owner, everything = psutil.Process().username(), psutil.process_iter(["name", "username", "exe"])
-    own = {each.info["name"] for each in everything if each.info["username"] == owner and each.info["exe"]}
-    return sorted(filter(None, own), key=str.casefold)
+    owner, own = psutil.Process().username(), set[str]()
+    for process in psutil.process_iter():
+        with suppress(*GONE):
+            about = process.as_dict(["name", "username", "exe"])
+            if about["username"] == owner and about["exe"] and about["name"]:
+                own.add(about["name"])
+    return sorted(own, key=str.casefold)
 
 
 def _look_at(pid: int, now: float) -> _Seen:
     try:
         about = psutil.Process(pid).as_dict(["name", "exe", "cmdline", "status", "create_time"])
-    except (psutil.NoSuchProcess, OSError):  # psutil lets some errors about an ending process through
+    except GONE:
         return _Seen(frozenset(), started=now, look_again=now)
     started, words = about["create_time"] or 0, about["cmdline"] or []
     # psutil splits a lone argument at its spaces, and Linux cuts the name short.
