@@ -24,6 +24,7 @@ import tomlkit
 from PIL import Image
 
 from app.agent.assistant import Assistant
+from app.agent.model.prompts import AGENT_TOKENS
 from app.desktop.places import Places
 from app.hardware.simulator.catalogue import build
 from app.hardware.simulator.server import Simulator
@@ -247,8 +248,11 @@ async def main():
     parser.add_argument("--only", default="", help="run only the requests that hold this text")
     parser.add_argument("--minutes", type=float, default=600, help="start no request after this long")
     parser.add_argument("--seconds", type=float, help="the limit on a turn (default: the app's)")
+    parser.add_argument("--tokens", type=int, help="the limit on an answer, for a model that runs on")
     parser.add_argument("--out", type=Path, default=os.devnull, help="a line of JSON for each request")
     arguments = parser.parse_args()
+    if arguments.tokens:
+        AGENT_TOKENS.update(dict.fromkeys(AGENT_TOKENS, arguments.tokens))
     settings = {"model": arguments.model, "auditor_model": arguments.auditor or arguments.model}
     if arguments.free:
         settings["endpoint"] = arguments.base_url
