@@ -24,7 +24,7 @@ HUES = (
     (252, "blue"),
     (288, "purple"),
     (312, "magenta"),
-    (348, "pink"),
+    (340, "pink"),
     (360, "red"),
 )
 

@@ -69,3 +69,8 @@ async def test_the_status_says_what_moves(pc):
 async def test_one_zone_made_brighter_is_all_that_the_reply_tells_of(pc):
     await pc.say("brightness 50%")
     assert (await pc.say("ram brighter")).reply == "The RAM is brighter."
+
+
+async def test_a_deep_red_is_told_of_as_red(pc):
+    for colour, word in (("crimson", "red"), ("hot pink", "pink"), ("burgundy", "red"), ("rose", "pink")):
+        assert (await pc.say(colour)).reply == f"Everything is {word}."
