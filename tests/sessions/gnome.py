@@ -56,6 +56,9 @@ class Gnome(Desktop):
     def set_dark(self, dark):
         set_colour_scheme(dark)
 
+    def set_accent(self, name):
+        run("gsettings", "set", "org.gnome.desktop.interface", "accent-color", name)
+
     def touch(self):
         self._evaluate(POINTER)
 

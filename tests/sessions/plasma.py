@@ -38,6 +38,9 @@ class Plasma(Desktop):
     def set_dark(self, dark):
         run("plasma-apply-colorscheme", "BreezeDark" if dark else "BreezeLight")
 
+    def set_accent(self, name):
+        run("plasma-apply-colorscheme", "--accent-color", name)
+
     def touch(self):
         run("xdotool", "mousemove", next(self._places), HEIGHT // 2, DISPLAY=self._screen)
 

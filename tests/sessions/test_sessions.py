@@ -98,6 +98,19 @@ async def test_it_starts_and_its_window_follows_light_and_dark(desktop, strip):
     assert strip.shows == RED * 12
 
 
+@pytest.mark.desktops([Gnome, Plasma])
+async def test_the_lights_follow_the_accent_colour(desktop, strip):
+    def strongest_channel():
+        led = strip.shows[:3]
+        return ("red", "green", "blue")[led.index(max(led))]
+
+    desktop.set_accent("green")
+    await holdlight("scene", "Accent")
+    await until(lambda: strongest_channel() == "green", PATIENCE)
+    desktop.set_accent("blue")
+    await until(lambda: strongest_channel() == "blue", PATIENCE)
+
+
 async def test_the_lights_follow_the_wallpaper(desktop, strip, home):
     for name, colour in (("sea", "#000090"), ("forest", "#007000")):
         Image.new("RGB", (WIDTH, HEIGHT), colour).save(home / f"{name}.png")
