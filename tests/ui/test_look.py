@@ -273,10 +273,10 @@ async def test_the_highlight_in_a_drop_down_is_readable(colours):
 
 async def test_what_the_list_shows_follows_moving_lights():
     async with lit(sticks(1), "red", "blue", motion=Motion.FLOW, speed=100) as (_, _, window):
-        leds = columns(window.zones.view.visualRect(window.zones.model.index(0))).reported.toRect()
-        leds.moveTopLeft(window.zones.view.viewport().mapTo(window, leds.topLeft()))
 
         def on_screen():  # `grab` would repaint, and hide a row that had been left stale
+            leds = columns(window.zones.view.visualRect(window.zones.model.index(0))).reported.toRect()
+            leds.moveTopLeft(window.zones.view.viewport().mapTo(window, leds.topLeft()))
             return window.screen().grabWindow(window.winId(), *leds.getRect()).toImage()
 
         for _ in range(3):
