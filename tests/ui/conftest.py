@@ -1,5 +1,6 @@
 """Widgets are tested on a real QApplication, with asyncio running on Qt's loop as it does in the app."""
 
+import asyncio
 import sys
 
 import pytest
@@ -22,9 +23,26 @@ def application():
     return QApplication.instance()
 
 
+class ResumableLoop(QtLoop):
+    """It stops between a fixture and its test. qasync then steps tasks once more, with no running loop."""
+
+    def run_until_complete(self, future):
+        future = asyncio.ensure_future(future, loop=self)
+
+        def stop(_):
+            self.stop()
+
+        future.add_done_callback(stop)
+        try:
+            self.run_forever()
+        finally:
+            future.remove_done_callback(stop)
+        return future.result()
+
+
 def qt_loop(kept=[]):  # noqa: B006
     """Old loops are kept: Qt crashes if another thread's garbage collection takes one that has timers."""
-    kept.append(QtLoop(application()))
+    kept.append(ResumableLoop(application()))
     return kept[-1]
 
 
